@@ -1,0 +1,34 @@
+// The layout's import rules. docs/architecture.md gives the reasons.
+const DECIDING = '^src/(core|images|audit|pins|drift|explain)/';
+const SIDE_EFFECTS = '^(node:)?(fs|fs/promises|child_process|net|http|https|os|readline|tty)$';
+
+const rule = (name, from, to) => ({ name, severity: 'error', from, to });
+
+module.exports = {
+  forbidden: [
+    rule('no-cycles', {}, { circular: true }),
+    rule('no-unresolved', {}, { couldNotResolve: true }),
+    rule('sdk-only-in-aws', { pathNot: '^src/aws/' }, { path: 'node_modules/@(aws-sdk|smithy)/' }),
+    rule('deciding-is-pure', { path: DECIDING }, { path: '^src/(aws|io|cli|commands|render)/' }),
+    rule('no-side-effects', { path: [DECIDING, '^src/render/'] }, { path: SIDE_EFFECTS }),
+    rule('core-stands-alone', { path: '^src/core/' }, { path: '^src/(?!core/)' }),
+    rule('render-only-prints', { path: '^src/render/' }, { path: '^src/(aws|io|cli|commands)/' }),
+    rule('commands-never-print', { path: '^src/commands/' }, { path: '^src/(cli|render)/' }),
+    rule(
+      'edges-know-no-command',
+      { path: '^src/(aws|io)/' },
+      { path: '^src/(cli|commands|render)/' },
+    ),
+    rule('source-needs-no-test', { path: '^src/' }, { path: '^(test|fixtures|bench|scripts)/' }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsConfig: { fileName: 'tsconfig.json' },
+    tsPreCompilationDeps: true,
+    preserveSymlinks: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'require', 'node', 'default'],
+    },
+  },
+};

@@ -1,0 +1,46 @@
+import { writeFileSync } from 'node:fs';
+import { build, type OutputFile, transform } from 'esbuild';
+
+/**
+ * Bundles the CLI and the library, and returns the source files that went in.
+ *
+ * esbuild splits code only for ES modules, while CommonJS starts faster and can be loaded from a
+ * V8 code cache on Node 20. So the split chunks are converted afterwards.
+ */
+export async function bundle(outdir: string): Promise<string[]> {
+  const { outputFiles, metafile } = await build({
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    outdir,
+    outExtension: { '.js': '.cjs' },
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    // The SDK's ES modules can be tree-shaken; its CommonJS build cannot.
+    mainFields: ['module', 'main'],
+    conditions: ['module'],
+    preserveSymlinks: true,
+    legalComments: 'none',
+    metafile: true,
+    write: false,
+  });
+  await Promise.all(outputFiles.map(writeAsCommonJs));
+  return Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+}
+
+async function writeAsCommonJs(chunk: OutputFile): Promise<void> {
+  const { code } = await transform(chunk.text, {
+    format: 'cjs',
+    platform: 'node',
+    target: 'node20',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': '__moduleUrl' },
+    banner: chunk.text.includes('import.meta.url')
+      ? '"use strict";const __moduleUrl=require("node:url").pathToFileURL(__filename).href;'
+      : '"use strict";',
+    minifyWhitespace: true,
+    minifySyntax: true,
+  });
+  writeFileSync(chunk.path, code);
+}

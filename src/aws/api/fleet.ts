@@ -1,0 +1,1 @@
+export type FleetApi = Record<string, never>;

@@ -1,0 +1,22 @@
+import type { ImageRecord } from '../../images/image.js';
+
+export interface ImageSearch {
+  /** Account ids and aliases. `anyone` is only for reporting lookalikes, never for choosing. */
+  readonly owners: readonly string[] | 'anyone';
+  /** Patterns, of which one must fit the name. */
+  readonly names: readonly string[];
+}
+
+/** The account's Allowed AMIs setting in a region. `unknown` means that it may not be read. */
+export type AllowedImages = 'enabled' | 'audit-mode' | 'disabled' | 'unknown';
+
+/** Images and parameters in one region. Each method batches and pages within the API's limits. */
+export interface ImageApi {
+  /** Values by the name asked for. One that does not exist is left out. Nothing is decrypted. */
+  getParameters(names: readonly string[]): Promise<ReadonlyMap<string, string>>;
+  /** Every match, deprecated ones included, in no order. */
+  searchImages(search: ImageSearch): Promise<readonly ImageRecord[]>;
+  /** Images by id, deprecated ones included. One that EC2 does not show is left out. */
+  imagesById(ids: readonly string[]): Promise<ReadonlyMap<string, ImageRecord>>;
+  allowedImages(): Promise<AllowedImages>;
+}

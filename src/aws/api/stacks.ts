@@ -1,0 +1,1 @@
+export type StackApi = Record<string, never>;

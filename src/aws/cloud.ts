@@ -1,0 +1,28 @@
+import type { Source } from '../core/report.js';
+import type { FleetApi } from './api/fleet.js';
+import type { ImageApi } from './api/images.js';
+import type { StackApi } from './api/stacks.js';
+
+export interface RegionStatus {
+  readonly region: string;
+  readonly enabled: boolean;
+}
+
+/**
+ * One AWS account, or a snapshot of one. Every method reads, returns plain values, and fails with
+ * an `EksAmiError` whose kind tells denied, throttled and unreachable apart. Absence is a value.
+ */
+export interface Cloud {
+  readonly source: Exclude<Source, 'local'>;
+  /** Tells accounts apart where a run reads several: the profile's name or the role's account id. */
+  readonly account: string | undefined;
+  /** The start of the run, or the time at which the snapshot was recorded. */
+  readonly now: Date;
+  /** The region of the AWS configuration. */
+  defaultRegion(): Promise<string | null>;
+  /** Every region of the partition, enabled or not. */
+  listRegions(): Promise<readonly RegionStatus[]>;
+  images(region: string): ImageApi;
+  fleet(region: string): FleetApi;
+  stacks(region: string): StackApi;
+}

@@ -1,0 +1,42 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { COMMANDS } from './commands.js';
+import { addExamples } from './support/help.js';
+
+/** The program, with the flags of the commands that are named. The others are only listed. */
+export async function createProgram(loaded: readonly string[]): Promise<Command> {
+  const program = new Command('eks-ami')
+    .description('Resolve and pin EKS node AMIs, and explain why a deploy replaces nodes.')
+    .version(version, '-V, --version', 'print the version')
+    .helpOption('-h, --help', 'print this help')
+    .helpCommand(false)
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+  for (const { name, group, summary, load } of COMMANDS) {
+    const command = program
+      .command(name)
+      .summary(summary)
+      .description(`${summary}.`)
+      .helpGroup(group);
+    if (loaded.includes(name)) (await load()).define(command);
+  }
+  addExamples(program, [
+    ['Try it with no AWS account', 'eks-ami audit --all-regions --demo'],
+    ["Pin today's image", 'eks-ami pin -k 1.33 -r eu-west-1,us-east-1'],
+    ['Gate a Terraform plan', 'terraform show -json tfplan | eks-ami explain -'],
+    ["See a command's flags", 'eks-ami explain --help'],
+  ]);
+  return program;
+}
+
+/** Runs one command line and sets the exit code. It never throws. */
+export async function run(typed: readonly string[]): Promise<void> {
+  const args = typed.length === 0 || typed[0] === 'help' ? [...typed.slice(1, 2), '--help'] : typed;
+  try {
+    const program = await createProgram(args.filter((arg) => arg !== '--').slice(0, 1));
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) process.exitCode = 0;
+    else (await import('./support/fail.js')).fail(error, args);
+  }
+}

@@ -1,0 +1,50 @@
+import { CommanderError } from 'commander';
+import { EksAmiError, IncompleteError, messageOf, usageError } from '../../core/errors.js';
+import { stableJson } from '../../core/json.js';
+import { report, type Source } from '../../core/report.js';
+import { failureView } from '../../render/failure.js';
+import { COMMANDS } from '../commands.js';
+import { printNotes } from './streams.js';
+
+/** Reports a run that could not do its job. The flags may not have parsed, so it reads `args`. */
+export function fail(thrown: unknown, args: readonly string[]): void {
+  process.exitCode = 1;
+  const command = COMMANDS.find(({ name }) => name === args[0])?.name ?? '';
+  const error = asEksAmiError(thrown, command);
+  printNotes(failureView(error));
+  if (process.env.EKS_AMI_DEBUG) process.stderr.write(`${stackOf(thrown)}\n`);
+  if (!wantsJson(args)) return;
+  const { failures = [], skipped = [] } = error instanceof IncompleteError ? error : {};
+  const errors = failures.length > 0 ? failures : [error.toFailure()];
+  process.stdout.write(stableJson(report(command, sourceOf(command, args), { errors, skipped })));
+}
+
+function asEksAmiError(thrown: unknown, command: string): EksAmiError {
+  if (thrown instanceof EksAmiError) return thrown;
+  if (thrown instanceof CommanderError) {
+    const [problem = '', hint] = thrown.message.replace(/^error: /, '').split('\n');
+    const help = `See: ${['eks-ami', command, '--help'].filter(Boolean).join(' ')}`;
+    const sentence = problem.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, '.');
+    return usageError(sentence, hint?.replace(/^\(|\)$/g, '') ?? help);
+  }
+  return new EksAmiError('internal', `eks-ami hit a fault of its own: ${messageOf(thrown)}`, {
+    nextStep: 'Run it again with EKS_AMI_DEBUG=1, and report what that prints.',
+  });
+}
+
+function stackOf(thrown: unknown): string {
+  if (!(thrown instanceof Error)) return String(thrown);
+  return thrown.cause ? `${thrown.stack}\nCaused by ${stackOf(thrown.cause)}` : `${thrown.stack}`;
+}
+
+function wantsJson(args: readonly string[]): boolean {
+  return /(?:^|\0)(?:-o\0?|--output[=\0])json(?:\0|$)/i.test(args.join('\0'));
+}
+
+function sourceOf(command: string, args: readonly string[]): Source {
+  const has = (flag: string): boolean => args.some((arg) => arg.split('=')[0] === flag);
+  if (has('--demo')) return 'demo';
+  if (has('--replay')) return 'replay';
+  const offline = ['', 'export', 'unpin', 'explain'].includes(command) && !has('--live');
+  return offline ? 'local' : 'aws';
+}

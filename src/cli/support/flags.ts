@@ -1,0 +1,117 @@
+import { type Command, Option } from 'commander';
+import { itemsOf } from '../../commands/support/options.js';
+import { usageError } from '../../core/errors.js';
+import { didYouMean } from '../../core/suggest.js';
+
+/** For a flag that may be repeated, or hold a list with commas. */
+export function collect(value: string, earlier: readonly string[] = []): string[] {
+  const items = itemsOf(value);
+  // An unset shell variable must not quietly stand for the default.
+  if (items.length === 0)
+    throw usageError('A flag was given an empty value.', 'Check that the variable in it is set.');
+  return [...earlier, ...items];
+}
+
+function oneOf(flag: string, choices: readonly string[], value: string): string {
+  const choice = choices.find((known) => known === value.toLowerCase());
+  if (choice !== undefined) return choice;
+  throw usageError(`"${value}" is not a choice for ${flag}.`, didYouMean(value, choices));
+}
+
+/** A flag with a fixed set of values, which suggests the nearest for a mistyped one. */
+export function choiceFlag(flags: string, description: string, choices: readonly string[]): Option {
+  const option = new Option(flags, description).choices(choices);
+  return option.argParser((value) => oneOf(`${option.long}`, choices, value));
+}
+
+function parseSeconds(value: string): number {
+  const seconds = Number(value.replace(/s$/, ''));
+  if (seconds > 0 && seconds <= 86_400) return seconds;
+  throw usageError(
+    `"${value}" is not a time for --timeout.`,
+    'Give seconds, such as --timeout 60.',
+  );
+}
+
+export function addRegionFlags(command: Command): void {
+  command
+    .optionsGroup('Regions:')
+    .option(
+      '-r, --region <region>',
+      'repeat it or use commas (default: the region of your AWS configuration)',
+      collect,
+    )
+    .option('--all-regions', 'every region that is enabled')
+    .option('--exclude-region <region>', 'leave one out; repeat it or use commas', collect);
+}
+
+/** The flags of `AwsOptions`. */
+export function addAwsFlags(command: Command, { severalAccounts = false } = {}): void {
+  const repeat = severalAccounts ? '; repeat it for several accounts' : '';
+  command
+    .optionsGroup('AWS:')
+    .option('--profile <name>', `a profile of your AWS configuration${repeat}`, collect)
+    .option('--role-arn <arn>', `a role to assume${repeat}`, collect)
+    .option('--timeout <seconds>', 'for one region, retries included (default: 20)', parseSeconds)
+    .option('--record <file>', "save AWS's answers as a snapshot")
+    .option('--replay <file>', 'answer from a snapshot, with no network')
+    .option('--demo', 'answer from constructed data, with no account');
+}
+
+/** The flags of `SelectionOptions`, but for `--release`, which each command words itself. */
+export function addSelectionFlags(command: Command): void {
+  command
+    .optionsGroup('Image:')
+    .option('-k, --kubernetes-version <v>', "your cluster's version, such as 1.33")
+    .option(
+      '-t, --ami-type <type>',
+      'an EKS AMI type, or one like UBUNTU_2404_x86_64 (default: AL2023_x86_64_STANDARD)',
+    )
+    .option('--ssm-parameter <name>', 'any other image, by a parameter holding its id')
+    .option('--name <pattern>', 'any other image, by name; needs --owner')
+    .option('--owner <id>', 'the account that publishes --name');
+}
+
+export function addPolicyFlags(command: Command): void {
+  command
+    .optionsGroup('Image:')
+    .option('--min-age <age>', 'only a release this old, such as 7d')
+    .option('--skip <release>', 'never this release; repeat it or use commas', collect);
+}
+
+export function addLockFlag(command: Command): void {
+  command.optionsGroup('Lock file:').option('--lock <file>', 'default: eks-ami.lock.json');
+}
+
+/** The first format is the default. */
+export function addOutputFlags(command: Command, formats: readonly string[]): void {
+  command
+    .optionsGroup('Output:')
+    .addOption(choiceFlag('-o, --output <format>', 'the format', formats).default(formats[0]))
+    .option('--out-file <file>', 'write it there, atomically')
+    .option('--verbose', 'unfold what is folded into one line');
+}
+
+/** The flags of `Gate`. `kinds` are those that `--allow` takes. */
+export function addGateFlags(
+  command: Command,
+  kinds: readonly string[],
+  { partial = true } = {},
+): void {
+  const allow = new Option('--allow <kind>', 'never fail on this kind; repeat it or use commas')
+    .choices(kinds)
+    .argParser((value, earlier: string[] | undefined) =>
+      collect(value, earlier).map((kind) => oneOf('--allow', kinds, kind)),
+    );
+  command
+    .optionsGroup('Exit code:')
+    .addOption(
+      choiceFlag('--fail-on <severity>', 'what gives exit code 2', [
+        'error',
+        'warning',
+        'never',
+      ]).default('error'),
+    )
+    .addOption(allow);
+  if (partial) command.option('--allow-partial', 'go on although some regions do not answer');
+}

@@ -1,0 +1,59 @@
+import type { Ora } from 'ora';
+import type { AwsOptions } from '../../commands/support/options.js';
+import { EksAmiError } from '../../core/errors.js';
+import { plainText } from '../../core/plain-text.js';
+import { screenOf } from './streams.js';
+
+/** A run that ends sooner shows no spinner, and does not pay for loading one. */
+const SPINNER_DELAY_MS = 400;
+
+/** Runs a command with the terminal's part in it: a spinner, and a prompt for an MFA code. */
+export async function interact<Flags extends AwsOptions, Result>(
+  flags: Flags,
+  job: (options: Flags) => Promise<Result>,
+): Promise<Result> {
+  let spinner: Ora | undefined;
+  let text = 'Asking AWS';
+  let wanted = process.stderr.isTTY;
+  const spin = async (): Promise<void> => {
+    if (!wanted) return;
+    const { default: ora } = await import('ora');
+    const color = screenOf(process.stderr).colour && 'cyan';
+    // With the cursor and stdin left alone, Ctrl-C needs no handler and stops the process at once.
+    if (wanted) spinner = ora({ text, color, hideCursor: false, discardStdin: false }).start();
+  };
+  const stop = (): void => {
+    wanted = false;
+    spinner?.stop();
+  };
+  const timer = setTimeout(spin, SPINNER_DELAY_MS);
+  try {
+    return await job({
+      ...flags,
+      onProgress: (done: number, total: number) => {
+        text = `${done}/${total} regions`;
+        if (spinner) spinner.text = text;
+      },
+      mfaCode: (serial: string) => {
+        stop();
+        return askForCode(serial);
+      },
+    });
+  } finally {
+    clearTimeout(timer);
+    stop();
+  }
+}
+
+async function askForCode(serial: string): Promise<string> {
+  const { createInterface } = await import('node:readline');
+  process.stderr.write(`MFA code for ${plainText(serial)}: `);
+  const lines = createInterface({ input: process.stdin, terminal: false });
+  const { value } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  if (!process.stdin.isTTY) process.stderr.write('\n');
+  if (typeof value === 'string' && value.trim() !== '') return value.trim();
+  throw new EksAmiError('credentials', 'The profile needs an MFA code, and none was given.', {
+    nextStep: 'Run it in a terminal, or pipe the code to it.',
+  });
+}

@@ -1,0 +1,36 @@
+import { usageError } from './errors.js';
+import { plural } from './words.js';
+
+const HOUR_MS = 3_600_000;
+export const DAY_MS: number = 24 * HOUR_MS;
+const UNIT_MS: Readonly<Record<string, number>> = { h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
+
+export const DURATION_PATTERN: RegExp = /^(\d{1,5})([hdw])$/;
+
+/** Reads `36h`, `7d` or `2w` as milliseconds. */
+export function parseDuration(text: string): number {
+  const [, count, unit = ''] = DURATION_PATTERN.exec(text) ?? [];
+  const unitMs = UNIT_MS[unit];
+  if (unitMs === undefined) {
+    throw usageError(`"${text}" is not an age.`, 'Give hours, days or weeks: 36h, 7d or 2w.');
+  }
+  return Number(count) * unitMs;
+}
+
+/** Whole days from an ISO time until now; negative if it is still to come. */
+export function daysSince(time: string, now: Date): number {
+  return Math.trunc((now.getTime() - Date.parse(time)) / DAY_MS) || 0;
+}
+
+/** `12 days`, or `5 hours` below one day. */
+export function describeAge(time: string, now: Date): string {
+  const ms = Math.max(0, now.getTime() - Date.parse(time));
+  return ms < DAY_MS
+    ? plural(Math.floor(ms / HOUR_MS), 'hour')
+    : plural(Math.floor(ms / DAY_MS), 'day');
+}
+
+/** The date of an ISO time: `2026-07-14`. */
+export function dayOf(time: string): string {
+  return time.slice(0, 10);
+}

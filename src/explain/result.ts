@@ -1,0 +1,170 @@
+import type { Finding, Report } from '../core/report.js';
+
+/** Worst first. */
+export const VERDICTS = [
+  'cluster-replace',
+  'access-disrupted',
+  'nodes-roll',
+  'plan-failed',
+  'unknown',
+  'nodes-on-next-launch',
+  'phantom',
+  'safe',
+  'no-change',
+] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export const CAUSE_KINDS = [
+  'ssm-parameter-moved',
+  'ami-lookup-moved',
+  'ami-lookup-empty',
+  'ami-changed',
+  'pin-moved',
+  'deferred-read',
+  'provider-default-changed',
+  'provider-unconfigured',
+  'local-file-missing',
+  'template-path-is-content',
+  'config-changed',
+  'out-of-band-change',
+  'address-changed',
+  'replace-requested',
+] as const;
+export type CauseKind = (typeof CAUSE_KINDS)[number];
+
+/** `proven` means that the input holds both the old and the new value. */
+export type Confidence = 'proven' | 'likely' | 'possible';
+
+export type Action = 'create' | 'update' | 'replace' | 'delete' | 'forget' | 'none';
+
+/** What a resource is to the cluster. */
+export type Role =
+  'cluster' | 'access' | 'node-group' | 'instance' | 'karpenter' | 'launch-settings' | 'other';
+
+/** What the change does through one resource. */
+export interface Impact {
+  readonly address: string;
+  /** The CloudFormation stack, or the plan's name in a log that holds several. */
+  readonly stack: string | null;
+  readonly action: Action;
+  readonly verdict: Verdict;
+  readonly role: Role;
+  /** Why it has this verdict, in a sentence. */
+  readonly reason: string;
+  /** How many nodes it runs, where the input says. */
+  readonly nodes: number | null;
+}
+
+/** Values are as they may be shown: a secret one reads `(sensitive)`. Null means unset. */
+export interface ValueChange {
+  readonly attribute: string;
+  readonly from: string | null;
+  readonly to: string | null;
+  readonly forcesReplacement?: boolean;
+}
+
+/** One link from a cause to a resource that it affects. */
+export interface ChainStep {
+  readonly address: string;
+  /** 0 for the origin. A step follows from the nearest earlier one of lesser depth. */
+  readonly depth: number;
+  /** `nodes.tf:14`, or a construct path. */
+  readonly location?: string;
+  /** What it reads, such as a parameter's name. */
+  readonly detail?: string;
+  readonly changes?: readonly ValueChange[];
+  readonly note?: string;
+}
+
+/** One way to mend a cause, ready to paste. */
+export interface Remedy {
+  readonly text: string;
+  readonly command?: string;
+  readonly code?: { readonly language: string; readonly lines: readonly string[] };
+  readonly link?: string;
+}
+
+export interface Cause {
+  readonly kind: CauseKind;
+  /** The address where the change starts. */
+  readonly origin: string | null;
+  readonly stack: string | null;
+  readonly confidence: Confidence;
+  /** What happened, in one line: `AWS moved a parameter that this plan reads`. */
+  readonly summary: string;
+  /** The evidence, a sentence to an entry. */
+  readonly evidence: readonly string[];
+  /** The addresses of the impacts that it brings about, in the same stack. */
+  readonly affects: readonly string[];
+  readonly chain: readonly ChainStep[];
+  /** A unified diff of decoded user data. Only with `--show-sensitive`. */
+  readonly diff?: readonly string[];
+  /** The safest first. */
+  readonly remedies: readonly Remedy[];
+  /** The first remedy as plain text. */
+  readonly fix: string | null;
+}
+
+export type ImageSource =
+  | 'ssm-parameter'
+  | 'dynamic-reference'
+  | 'resolve-at-launch'
+  | 'ami-lookup'
+  | 'pinned'
+  | 'eks-managed'
+  | 'unknown';
+
+/** How exposed a node group is to a new image, whether or not it changes today. */
+export interface Group {
+  /** A Terraform address, or a logical id. */
+  readonly address: string;
+  readonly stack: string | null;
+  readonly type: string;
+  readonly source: ImageSource;
+  readonly parameter: string | null;
+  readonly whenParameterMoves: 'nodes-roll' | 'nodes-on-next-launch' | 'no-change' | 'unknown';
+  /** The image or release version that is deployed. */
+  readonly resolvedValue: string | null;
+  /** The one that a deploy would use now. */
+  readonly currentValue: string | null;
+  readonly location?: string;
+}
+
+/** Something that the input cannot tell. */
+export interface Gap {
+  readonly message: string;
+  /** The input or command that would settle it. */
+  readonly settledBy: string;
+  readonly command?: string;
+  /** Whether nodes may roll for all that is known, which makes the verdict at least `unknown`. */
+  readonly blocking: boolean;
+}
+
+/** An error that the plan itself reported. */
+export interface PlanError {
+  readonly summary: string;
+  readonly address: string | null;
+  readonly location?: string;
+}
+
+/** What the Terraform and the CloudFormation side each hand over, with nothing secret in it. */
+export interface Analysis {
+  /** One for every resource that changes, and for a group that may. */
+  readonly impacts: readonly Impact[];
+  /** Worst first. */
+  readonly causes: readonly Omit<Cause, 'fix'>[];
+  readonly groups: readonly Group[];
+  readonly gaps: readonly Gap[];
+  readonly failed: boolean;
+  readonly planErrors: readonly PlanError[];
+}
+
+export interface ExplainResult extends Report<'explain', Finding>, Omit<Analysis, 'causes'> {
+  readonly verdict: Verdict;
+  readonly causes: readonly Cause[];
+}
+
+export function worstVerdict(verdicts: Iterable<Verdict>): Verdict {
+  const present = new Set(verdicts);
+  return VERDICTS.find((verdict) => present.has(verdict)) ?? 'no-change';
+}

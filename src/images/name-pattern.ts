@@ -1,0 +1,18 @@
+/** Whether a name fits a pattern of EC2's: `*` is any run, `?` one character, `\` escapes. */
+export function matchesPattern(pattern: string, name: string): boolean {
+  const star = pattern.indexOf('*');
+  if (star === pattern.length - 1 && !/[?\\]/.test(pattern))
+    return name.startsWith(pattern.slice(0, -1));
+  const tokens = pattern.match(/\\.|./gs) ?? [];
+  // Backtracks to the last star only, so that no pattern takes more than quadratic time.
+  let retry: { token: number; at: number } | undefined;
+  let token = 0;
+  for (let at = 0; at < name.length; ) {
+    const next = tokens[token];
+    if (next === '*') retry = { token: ++token, at };
+    else if (next === '?' || next?.at(-1) === name[at]) [token, at] = [token + 1, at + 1];
+    else if (retry) [token, at] = [retry.token, ++retry.at];
+    else return false;
+  }
+  return tokens.slice(token).every((rest) => rest === '*');
+}

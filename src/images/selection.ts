@@ -1,0 +1,164 @@
+import { usageError } from '../core/errors.js';
+import { AMI_TYPES, assertNotEnded, DEFAULT_AMI_TYPE, parseAmiType } from './ami-types.js';
+import type { AmiType } from './families/family.js';
+import { parseKubernetesVersion } from './kubernetes.js';
+import { parseOwner } from './owners.js';
+import { parseRelease, parseReleaseOf, type Spelling } from './release.js';
+
+export interface EksSelection {
+  readonly kubernetesVersion: string;
+  readonly amiType: string;
+}
+
+export type CustomSelection =
+  { readonly ssmParameter: string } | { readonly name: string; readonly owner: string };
+
+/** Which kind of image is meant. The lock file stores it as `select`. */
+export type Selection = EksSelection | CustomSelection;
+
+/** A selection that may still lack its Kubernetes version. */
+export type OpenSelection =
+  Selection | { readonly kubernetesVersion: null; readonly amiType: string };
+
+export interface SelectionOptions {
+  /** The cluster's version, such as `1.33`. */
+  readonly kubernetesVersion?: string;
+  /** An EKS AMI type or an Ubuntu one. The default is `AL2023_x86_64_STANDARD`. */
+  readonly amiType?: string;
+  /** For any other image: a parameter that holds its id. */
+  readonly ssmParameter?: string;
+  /** For any other image: a pattern for its name. It needs `owner`. */
+  readonly name?: string;
+  readonly owner?: string;
+  /** A release in any of its spellings. */
+  readonly release?: string;
+}
+
+export function isEksSelection(selection: Selection): selection is EksSelection {
+  return 'amiType' in selection;
+}
+
+/** `AL2023_x86_64_STANDARD 1.33`, a parameter's name, or a pattern and its owner. */
+export function describeSelection(selection: Selection): string {
+  if ('ssmParameter' in selection) return selection.ssmParameter;
+  if ('name' in selection) return `${selection.name} of ${selection.owner}`;
+  return `${selection.amiType} ${selection.kubernetesVersion}`;
+}
+
+/** The flags that make this selection, for a suggested command. */
+export function selectionFlags(selection: Selection): string[] {
+  if ('ssmParameter' in selection) return ['--ssm-parameter', selection.ssmParameter];
+  if ('name' in selection) return ['--name', selection.name, '--owner', selection.owner];
+  const type = selection.amiType === DEFAULT_AMI_TYPE ? [] : ['-t', selection.amiType];
+  return ['-k', selection.kubernetesVersion, ...type];
+}
+
+/** Checks the options against each other. A release's spelling may settle the version and type. */
+export function parseSelection(options: SelectionOptions): OpenSelection {
+  const { ssmParameter, name, owner, release } = options;
+  if (ssmParameter !== undefined || name !== undefined) return parseCustomSelection(options);
+  if (owner !== undefined) {
+    throw usageError(
+      '--owner selects an image only together with --name.',
+      'Add --name PATTERN. To test an owner id that you have hard-coded, use: eks-ami audit --owner ID',
+    );
+  }
+  const type = typeOf(options);
+  const spelling = release === undefined ? undefined : parseReleaseOf(type, release);
+  if (spelling?.type && spelling.type !== type) {
+    throw usageError(
+      `${release} is an image of ${spelling.type.name}, not of ${type.name}.`,
+      `Drop -t, or give only its release: --release ${spelling.release}`,
+    );
+  }
+  const kubernetesVersion = versionOf(options, spelling);
+  if (kubernetesVersion === null) return { kubernetesVersion, amiType: type.name };
+  assertNotEnded(type, kubernetesVersion);
+  return { kubernetesVersion, amiType: type.name };
+}
+
+/** For a map or a new pin, where a guess could put nodes ahead of their cluster. */
+export function requireVersion(selection: OpenSelection, what: string): Selection {
+  if (!('amiType' in selection) || selection.kubernetesVersion !== null) return selection;
+  throw usageError(
+    `${what} needs a Kubernetes version: nodes must not run ahead of their cluster.`,
+    "Add your cluster's version, such as -k 1.33.",
+  );
+}
+
+function typeOf({ amiType, release }: SelectionOptions): AmiType {
+  if (amiType !== undefined || release === undefined)
+    return parseAmiType(amiType ?? DEFAULT_AMI_TYPE);
+  const { type, families } = parseRelease(release);
+  // Linux families have one plain type. Windows and Ubuntu have several, so -t must say which.
+  const plain = AMI_TYPES.find(({ family }) => family.name === families[0]);
+  const usable = plain && !['windows', 'ubuntu'].includes(plain.family.name);
+  return type ?? (usable ? plain : parseAmiType(DEFAULT_AMI_TYPE));
+}
+
+function versionOf(options: SelectionOptions, spelling: Spelling | undefined): string | null {
+  const implied = spelling?.kubernetesVersion;
+  if (options.kubernetesVersion === undefined) return implied ?? null;
+  const given = parseKubernetesVersion(options.kubernetesVersion);
+  if (spelling === undefined || implied === undefined || implied === given) return given;
+  throw usageError(
+    `${options.release} is for Kubernetes ${implied}, not ${given}.`,
+    `For the same release on ${given}, use --release ${spelling.release}.`,
+  );
+}
+
+function parseCustomSelection(options: SelectionOptions): CustomSelection {
+  const { ssmParameter, name, owner } = options;
+  if (options.amiType !== undefined || options.kubernetesVersion !== undefined) {
+    throw usageError(
+      '-k and -t choose among the EKS images, so they cannot narrow a custom source.',
+      'Drop them. Put the version in the parameter name or the name pattern.',
+    );
+  }
+  if (options.release !== undefined) {
+    throw usageError(
+      'A custom source has no releases, so --release does not apply.',
+      'To choose one image, give its whole name with --name and --owner.',
+    );
+  }
+  if (ssmParameter === undefined) return parseNamed(name ?? '', owner);
+  if (name === undefined && owner === undefined)
+    return { ssmParameter: parseParameterName(ssmParameter) };
+  throw usageError(
+    '--ssm-parameter and --name with --owner are two sources.',
+    'Give one. To compare them, give both to "eks-ami audit".',
+  );
+}
+
+export function parseNamed(
+  name: string,
+  owner: string | undefined,
+): { name: string; owner: string } {
+  if (owner === undefined) {
+    throw usageError(
+      "--name needs --owner: anyone can publish an image under any name, so the newest match could be a stranger's.",
+      'Add --owner with the account id of the publisher, or self.',
+    );
+  }
+  if (name.trim() === '' || name.length > 255) {
+    throw usageError(
+      '--name takes a pattern of 1 to 255 characters.',
+      "Give one such as 'team-eks-1.33-*'.",
+    );
+  }
+  return { name, owner: parseOwner(owner) };
+}
+
+/** A name or an ARN, with a version or label if it has one. */
+export function parseParameterName(text: string): string {
+  const name = text
+    .trim()
+    .replace(/^resolve:ssm:/, '')
+    .replace(/^aws\/service\//, '/$&');
+  if (/^(?:arn:[\w-]+:ssm:[\w-]*:\d*:parameter)?[\w./-]{1,1011}(?::[\w.-]+)?$/.test(name))
+    return name;
+  throw usageError(
+    `"${text}" is not the name of an SSM parameter.`,
+    'Give a name such as /team/eks/image_id, or its ARN.',
+  );
+}

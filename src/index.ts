@@ -1,0 +1,2 @@
+export { EksAmiError, IncompleteError } from './core/errors.js';
+export { exitCodeOf } from './core/gate.js';

@@ -1,0 +1,15 @@
+import { statSync, writeFileSync } from 'node:fs';
+import { writeFileSync as writeAtomically } from 'atomically';
+import { fileError } from './file-errors.js';
+
+/** Replaces a file in one step: a reader sees the old content or the new, never a part. */
+export function writeText(path: string, text: string): void {
+  try {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    // Renaming over a pipe or a device, such as /dev/stdout, would replace it.
+    if (existing && !existing.isFile()) writeFileSync(path, text);
+    else writeAtomically(path, text, { timeout: 500 });
+  } catch (error) {
+    throw fileError('write', path, error);
+  }
+}

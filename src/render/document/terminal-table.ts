@@ -1,0 +1,83 @@
+import Table from 'cli-table3';
+import { inBatches } from '../../core/collections.js';
+import { type Styled, textOf } from './blocks.js';
+import { wrapSpans } from './wrap.js';
+
+type Row = readonly (readonly Styled[])[];
+
+const GAP = '  ';
+const BORDERS = ['top', 'bottom'].flatMap((edge) => [
+  edge,
+  `${edge}-mid`,
+  `${edge}-left`,
+  `${edge}-right`,
+]);
+const CHARS: Record<string, string> = {
+  ...Object.fromEntries(
+    [...BORDERS, 'left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid'].map((name) => [
+      name,
+      '',
+    ]),
+  ),
+  middle: GAP,
+};
+/** cli-table3 takes quadratic time in the number of rows. */
+const ROWS_AT_ONCE = 50;
+
+/** A borderless table that wraps its widest columns until it fits, as far as their words allow. */
+export function drawTable(
+  rows: readonly Row[],
+  width: number,
+  paint: (spans: readonly Styled[]) => string,
+): string[] {
+  const colWidths = fitColumns(rows, width);
+  return inBatches(rows, ROWS_AT_ONCE).flatMap((batch) => {
+    const style = { 'padding-left': 0, 'padding-right': 0, head: [], border: [] };
+    const table = new Table({ chars: CHARS, style, colWidths: [...colWidths] });
+    for (const row of batch) {
+      table.push(
+        row.map((cell, at) =>
+          wrapSpans(cell, colWidths[at] ?? 1)
+            .map(paint)
+            .join('\n'),
+        ),
+      );
+    }
+    return table
+      .toString()
+      .split('\n')
+      .map((line) => line.trimEnd());
+  });
+}
+
+/** Counts every character from the wide scripts on as two, so that no cell is ever cut. */
+function widthOf(text: string): number {
+  return (
+    text.length +
+    (text.match(/[\u1100-\u11ff\u231a-\u24ff\u25a0-\ud7ff\uf900-\uffff]/g)?.length ?? 0)
+  );
+}
+
+function fitColumns(rows: readonly Row[], width: number): number[] {
+  const columns = (rows[0] ?? []).map((_, at) => {
+    const column = { width: 1, longestWord: 1 };
+    for (const row of rows) {
+      const text = textOf(row[at] ?? '');
+      const extra = widthOf(text) - text.length;
+      column.width = Math.max(column.width, text.length + extra);
+      const words = extra > 0 ? [text] : text.split(' ');
+      for (const word of words) column.longestWord = Math.max(column.longestWord, widthOf(word));
+    }
+    return column;
+  });
+  let excess =
+    columns.reduce((sum, column) => sum + column.width + GAP.length, -GAP.length) - width;
+  for (; excess > 0; excess--) {
+    const [widest] = columns
+      .filter((column) => column.width > column.longestWord)
+      .sort((a, b) => b.width - a.width);
+    if (!widest) break;
+    widest.width--;
+  }
+  return columns.map((column) => column.width);
+}

@@ -1,0 +1,17 @@
+import { type EksAmiError, IncompleteError } from '../core/errors.js';
+import { type Block, paragraph, section, styled } from './document/blocks.js';
+import { failureBlocks, skippedBlocks } from './findings.js';
+
+/** What a run that could not do its job prints: the cause, then the next step. */
+export function failureView(error: EksAmiError): Block[] {
+  const summary = section(
+    [styled('error', 'error:'), ` ${error.message}`],
+    [paragraph(error.nextStep)],
+  );
+  if (!(error instanceof IncompleteError)) return [summary];
+  return [
+    summary,
+    ...failureBlocks(error.failures, { verbose: false }),
+    ...skippedBlocks(error.skipped),
+  ];
+}
