@@ -1,0 +1,69 @@
+import type { Path } from './model.js';
+
+/**
+ * A value that the input does not give. Two are equal only if they are the same object, so a
+ * reader puts one object on both sides of an unchanged value and two on those of a changed one.
+ */
+export class Opaque {
+  /** `masked` is a value that someone blanked out, such as `ami-xxxx`, which `text` then holds. */
+  readonly why: 'unknown' | 'sensitive' | 'masked';
+  readonly text: string | undefined;
+
+  constructor(why: Opaque['why'], text?: string) {
+    this.why = why;
+    this.text = text;
+  }
+}
+
+/** `(known after apply)`. */
+export const UNKNOWN: Opaque = new Opaque('unknown');
+
+/** Shaped as in plan JSON: a nested block is a list of objects, even if there is only one. */
+export type Value = string | number | boolean | null | Opaque | readonly Value[] | Attributes;
+
+export interface Attributes {
+  readonly [name: string]: Value | undefined;
+}
+
+export function isAttributes(value: unknown): value is Attributes {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    !Array.isArray(value) &&
+    !(value instanceof Opaque)
+  );
+}
+
+export function isList(value: Value | undefined): value is readonly Value[] {
+  return Array.isArray(value);
+}
+
+/** The value at a path. Whatever lies inside an opaque value is that opaque value. */
+export function valueAt(root: Value | undefined, ...path: Path): Value | undefined {
+  let value = root;
+  for (const step of path) {
+    if (value instanceof Opaque) return value;
+    if (isList(value)) value = typeof step === 'number' ? value[step] : undefined;
+    else value = isAttributes(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+  }
+  return value;
+}
+
+/** The text at a path, unless it is empty or is not text. */
+export function textAt(root: Value | undefined, ...path: Path): string | undefined {
+  const value = valueAt(root, ...path);
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+export function listAt(root: Value | undefined, ...path: Path): readonly Value[] {
+  const value = valueAt(root, ...path);
+  return isList(value) ? value : [];
+}
+
+/** Providers write an unset value as null, empty text or an empty collection, as it comes. */
+export function isUnset(value: Value | undefined): boolean {
+  if (value === undefined || value === null || value === '') return true;
+  return isList(value)
+    ? value.length === 0
+    : isAttributes(value) && Object.keys(value).length === 0;
+}
