@@ -1,4 +1,5 @@
 import type { Finding, Report } from '../core/report.js';
+import type { Image } from '../images/image.js';
 
 /** Worst first. */
 export const VERDICTS = [
@@ -159,9 +160,23 @@ export interface Analysis {
   readonly planErrors: readonly PlanError[];
 }
 
-export interface ExplainResult extends Report<'explain', Finding>, Omit<Analysis, 'causes'> {
+/** A verdict that some resources share for the same kinds of cause, or a floating image. */
+export interface ExplainFinding extends Finding<Verdict | 'image-floating'> {
+  /** The resources that it is about. */
+  readonly addresses?: readonly string[];
+  /** It passes the gate if all of these are allowed. */
+  readonly causes?: readonly CauseKind[];
+}
+
+export interface ExplainResult extends Report<'explain', ExplainFinding>, Omit<Analysis, 'causes'> {
+  /** The worst that the change does. */
   readonly verdict: Verdict;
+  /** Worst first. */
   readonly causes: readonly Cause[];
+  /** With `--live`: the images whose ids the result mentions. */
+  readonly images: readonly Image[];
+  /** With `--live`: what `audit` says of a lookup that found nothing. */
+  readonly audit: readonly Finding[];
 }
 
 export function worstVerdict(verdicts: Iterable<Verdict>): Verdict {

@@ -1,0 +1,54 @@
+import type { Failure } from '../core/errors.js';
+import { type Finding, report, type Source } from '../core/report.js';
+import type { Image } from '../images/image.js';
+import { findingsOf, fixOf } from './findings.js';
+import { linksOf } from './links.js';
+import type { Analysis, ExplainResult } from './result.js';
+import { verdictOf, worstFirst } from './verdicts.js';
+
+/** What AWS added to the files. */
+export interface LiveFacts {
+  readonly source: Source;
+  readonly images: readonly Image[];
+  readonly audit: readonly Finding[];
+  readonly errors: readonly Failure[];
+}
+
+export const OFFLINE: LiveFacts = { source: 'local', images: [], audit: [], errors: [] };
+
+/** One result for the analyses of one change. */
+export function conclude(analyses: readonly Analysis[], live: LiveFacts = OFFLINE): ExplainResult {
+  const analysis = merge(analyses);
+  const { impacts, groups, gaps, failed, planErrors } = analysis;
+  return {
+    ...report('explain', live.source, { findings: findingsOf(analysis), errors: live.errors }),
+    verdict: verdictOf(analysis),
+    causes: analysis.causes.map((cause) => ({ ...cause, fix: fixOf(cause.remedies[0]) })),
+    impacts,
+    groups,
+    gaps,
+    failed,
+    planErrors,
+    images: live.images,
+    audit: live.audit,
+  };
+}
+
+function merge(analyses: readonly Analysis[]): Analysis {
+  const [only] = analyses;
+  if (only && analyses.length === 1) return only;
+  const impacts = analyses.flatMap((analysis) => analysis.impacts);
+  const causes = analyses.flatMap((analysis) => analysis.causes);
+  const { effectOf } = linksOf({ impacts, causes });
+  return {
+    impacts,
+    causes: causes
+      .map((cause) => ({ cause, effect: effectOf(cause) }))
+      .sort((a, b) => worstFirst(a.effect, b.effect))
+      .map(({ cause }) => cause),
+    groups: analyses.flatMap((analysis) => analysis.groups),
+    gaps: analyses.flatMap((analysis) => analysis.gaps),
+    failed: analyses.some((analysis) => analysis.failed),
+    planErrors: analyses.flatMap((analysis) => analysis.planErrors),
+  };
+}

@@ -1,0 +1,44 @@
+import { groupBy } from '../core/collections.js';
+import { type Analysis, type Impact, type Verdict, worstVerdict } from './result.js';
+
+type Cause = Analysis['causes'][number];
+
+/** Finds the causes of an impact and the impacts of a cause, each in constant time. */
+export interface Links {
+  impactAt(stack: string | null, address: string): Impact | undefined;
+  impactsOf(cause: Cause): Impact[];
+  causesOf(impact: Impact): Cause[];
+  /** The worst that a cause brings about. */
+  effectOf(cause: Cause): Verdict;
+}
+
+/** Kinds that stop a plan, whatever became of the resources behind them. */
+const STOPS_PLAN: readonly Cause['kind'][] = [
+  'ami-lookup-empty',
+  'template-path-is-content',
+  'provider-unconfigured',
+];
+
+const keyOf = (stack: string | null, address: string): string => `${stack ?? ''}\0${address}`;
+
+export function linksOf({ impacts, causes }: Pick<Analysis, 'impacts' | 'causes'>): Links {
+  // An address may have several impacts: a deposed object is destroyed beside the current one.
+  const byAddress = groupBy(impacts, ({ stack, address }) => keyOf(stack, address));
+  const blamed = groupBy(
+    causes.flatMap((cause) => cause.affects.map((address) => ({ cause, address }))),
+    ({ cause, address }) => keyOf(cause.stack, address),
+  );
+  const impactsOf = (cause: Cause): Impact[] =>
+    cause.affects.flatMap((address) => byAddress.get(keyOf(cause.stack, address)) ?? []);
+  return {
+    impactsOf,
+    impactAt: (stack, address) => byAddress.get(keyOf(stack, address))?.[0],
+    causesOf: ({ stack, address }) =>
+      (blamed.get(keyOf(stack, address)) ?? []).map(({ cause }) => cause),
+    effectOf: (cause) =>
+      worstVerdict([
+        ...impactsOf(cause).map((impact) => impact.verdict),
+        STOPS_PLAN.includes(cause.kind) ? 'plan-failed' : 'safe',
+      ]),
+  };
+}

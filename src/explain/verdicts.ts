@@ -1,0 +1,37 @@
+import type { Severity } from '../core/report.js';
+import { type Analysis, type Impact, VERDICTS, type Verdict, worstVerdict } from './result.js';
+
+/** Null for the verdicts that are no finding. */
+export const VERDICT_SEVERITIES: Readonly<Record<Verdict, Severity | null>> = {
+  'cluster-replace': 'error',
+  'access-disrupted': 'error',
+  'nodes-roll': 'error',
+  'plan-failed': 'error',
+  unknown: 'error',
+  'nodes-on-next-launch': 'warning',
+  phantom: 'warning',
+  safe: null,
+  'no-change': null,
+};
+
+export function isHarmless(verdict: Verdict): boolean {
+  return VERDICT_SEVERITIES[verdict] === null;
+}
+
+export function worstFirst(a: Verdict, b: Verdict): number {
+  return VERDICTS.indexOf(a) - VERDICTS.indexOf(b);
+}
+
+/** The worst impact, but no better than a failed plan or a blocking gap allows. */
+export function verdictOf({ impacts, failed, gaps }: Analysis): Verdict {
+  const verdicts = new Set(impacts.map((impact) => impact.verdict));
+  if (failed) verdicts.add('plan-failed');
+  if (gaps.some((gap) => gap.blocking)) verdicts.add('unknown');
+  return worstVerdict(verdicts);
+}
+
+/** The impacts to name. A launch template only passes a change on, so it counts when alone. */
+export function principalImpacts(impacts: readonly Impact[]): readonly Impact[] {
+  const principal = impacts.filter(({ role }) => role !== 'launch-settings' && role !== 'other');
+  return principal.length > 0 ? principal : impacts;
+}
