@@ -1,0 +1,97 @@
+import type { Cloud } from '../../aws/cloud.js';
+import { EksAmiError, type Failure } from '../../core/errors.js';
+import { conclude, OFFLINE } from '../../explain/conclude.js';
+import type { Analysis, ExplainResult } from '../../explain/result.js';
+import type { PinnedImage } from '../../explain/terraform/options.js';
+import { itemsOf } from '../support/options.js';
+import { type Inputs, readInputs } from './inputs.js';
+import { readPinned } from './lock.js';
+import { checkOptions, type ExplainOptions, isLive } from './options.js';
+import type { TerraformChange } from './terraform.js';
+
+/** Everything that is read from files, so that it is read once even if AWS then fails. */
+interface Change {
+  readonly options: ExplainOptions;
+  readonly region: string | undefined;
+  readonly inputs: Inputs;
+  readonly pinned: readonly PinnedImage[];
+  readonly terraform: TerraformChange | undefined;
+}
+
+/**
+ * Says what a Terraform plan or a CloudFormation deploy does to EKS nodes, and why.
+ *
+ * If AWS fails under `live`, the result holds what the inputs alone show, with the failure in
+ * `errors`. `explainExitCode` turns a result into the command's exit code.
+ */
+export async function explain(options: ExplainOptions): Promise<ExplainResult> {
+  checkOptions(options);
+  const change = await readChange(options);
+  const result = isLive(options) ? await explainLive(change) : await explainWith(change);
+  return options.demo ? { ...result, source: 'demo' } : result;
+}
+
+async function readChange(options: ExplainOptions): Promise<Change> {
+  const inputs = await readInputs(options);
+  const pinned = await readPinned(options);
+  const [region] = itemsOf(options.region);
+  const given = { pinned, region, showSensitive: options.showSensitive };
+  const terraform =
+    inputs.terraform.length > 0 || inputs.folder !== undefined
+      ? await (await import('./terraform.js')).readTerraform(inputs, given)
+      : undefined;
+  return { options, region, inputs, pinned, terraform };
+}
+
+async function explainLive(change: Change): Promise<ExplainResult> {
+  const { withCloud } = await import('../support/with-cloud.js');
+  try {
+    return await withCloud(change.options, (cloud) => explainWith(change, cloud));
+  } catch (error) {
+    const hasFiles = change.terraform !== undefined || change.inputs.cloudFormation.length > 0;
+    if (!(error instanceof EksAmiError) || error.kind === 'usage' || !hasFiles) throw error;
+    const errors: Failure[] = [error.toFailure()];
+    const source = change.options.replay === undefined ? 'aws' : 'replay';
+    return { ...(await explainWith(change)), source, errors };
+  }
+}
+
+async function explainWith(change: Change, cloud?: Cloud): Promise<ExplainResult> {
+  const { terraform, region } = change;
+  const asked =
+    cloud && terraform && (await (await import('./live.js')).askAws(cloud, terraform, region));
+  const analyses = [
+    await terraform?.analyse(asked?.answers),
+    await analyseCloudFormation(change, cloud),
+  ];
+  return conclude(
+    analyses.filter((analysis) => analysis !== undefined),
+    {
+      source: cloud?.source ?? OFFLINE.source,
+      images: asked?.answers.images ?? [],
+      audit: asked?.answers.audits.flatMap(({ findings }) => findings) ?? [],
+      errors: asked?.errors ?? [],
+    },
+  );
+}
+
+async function analyseCloudFormation(
+  { options, region, inputs, pinned }: Change,
+  cloud: Cloud | undefined,
+): Promise<Analysis | undefined> {
+  const { stack, showSensitive } = options;
+  if (inputs.cloudFormation.length === 0 && (stack === undefined || !cloud)) return undefined;
+  const { explainCloudFormation } = await import('./cloudformation.js');
+  const pins = new Map(
+    pinned.flatMap(({ pin, image: { id, releaseVersion } }) =>
+      [id, releaseVersion ?? id].map((value) => [value, pin] as const),
+    ),
+  );
+  return explainCloudFormation(inputs.cloudFormation, {
+    stack,
+    showSensitive,
+    pins,
+    cloud,
+    region,
+  });
+}

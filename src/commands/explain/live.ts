@@ -1,0 +1,75 @@
+import type { Cloud } from '../../aws/cloud.js';
+import { groupBy, unique } from '../../core/collections.js';
+import { EksAmiError, type Failure } from '../../core/errors.js';
+import { liveQuestions } from '../../explain/terraform/live-questions.js';
+import type { LiveAnswers, LiveQuestions } from '../../explain/terraform/options.js';
+import { toImage } from '../../images/identify.js';
+import { type Image, isImageId } from '../../images/image.js';
+import type { TerraformChange } from './terraform.js';
+
+/** Runs a job in a question's region. If it fails, that is noted and there are no answers. */
+type Ask = <Answer>(
+  region: string | null,
+  job: (region: string) => Promise<Answer[]>,
+) => Promise<Answer[]>;
+
+/** Answers a plan's open questions. One that fails does not cost the others their answers. */
+export async function askAws(
+  cloud: Cloud,
+  { plans, options }: TerraformChange,
+  regionFlag: string | undefined,
+): Promise<{ answers: LiveAnswers; errors: Failure[] }> {
+  const questions = liveQuestions(plans, options);
+  const errors = new Map<string, Failure>();
+  const ask: Ask = async (region, job) => {
+    try {
+      return await job(region ?? regionFlag ?? (await cloud.defaultRegion()) ?? noRegion());
+    } catch (error) {
+      if (!(error instanceof EksAmiError)) throw error;
+      errors.set(`${error.region} ${error.message}`, error.toFailure());
+      return [];
+    }
+  };
+  const parameters = await readParameters(cloud, questions.parameters, ask);
+  const found = parameters.filter(({ value }) => isImageId(value));
+  const ids = [...questions.images, ...found.map(({ region, value }) => ({ region, id: value }))];
+  const images = await describeImages(cloud, ids, ask);
+  return { answers: { parameters, images, audits: [] }, errors: [...errors.values()] };
+}
+
+async function readParameters(
+  cloud: Cloud,
+  questions: LiveQuestions['parameters'],
+  ask: Ask,
+): Promise<LiveAnswers['parameters']> {
+  const answers = [...groupBy(questions, ({ region }) => region)].map(([asked, entries]) =>
+    ask(asked, async (region) => {
+      const values = await cloud
+        .images(region)
+        .getParameters(unique(entries.map(({ name }) => name)));
+      return [...values].map(([name, value]) => ({ region: asked, name, value }));
+    }),
+  );
+  return (await Promise.all(answers)).flat();
+}
+
+async function describeImages(
+  cloud: Cloud,
+  questions: LiveQuestions['images'],
+  ask: Ask,
+): Promise<Image[]> {
+  const answers = [...groupBy(questions, ({ region }) => region)].map(([asked, entries]) =>
+    ask(asked, async (region) => {
+      const ids = unique(entries.map(({ id }) => id));
+      const records = await cloud.images(region).imagesById(ids);
+      return ids.flatMap((id) => records.get(id) ?? []).map((record) => toImage(record));
+    }),
+  );
+  return (await Promise.all(answers)).flat();
+}
+
+function noRegion(): never {
+  throw new EksAmiError('usage', 'Neither the plan nor your AWS configuration names a region.', {
+    nextStep: 'Give it with --region.',
+  });
+}

@@ -1,0 +1,67 @@
+import { usageError } from '../../core/errors.js';
+import { type AwsOptions, itemsOf, type List } from '../support/options.js';
+
+/** A file, a folder, `-` for standard input, or content that is already in memory. */
+export type ExplainInput = string | { readonly name: string; readonly text: string };
+
+export interface ExplainOptions extends AwsOptions {
+  /** Together they describe one change. With none, `demo` or `stack` supplies it. */
+  readonly inputs?: readonly ExplainInput[];
+  /** Ask AWS what the inputs cannot tell. `replay` implies it. */
+  readonly live?: boolean;
+  /** A CloudFormation stack: the deployed one, or the one of an assembly to judge. */
+  readonly stack?: string;
+  /** The one region to assume where the inputs name none. */
+  readonly region?: List;
+  /** The lock file that tells `pin-moved`. The default is `eks-ami.lock.json`, if it exists. */
+  readonly lock?: string;
+  /** Include sensitive values and user data in the result. */
+  readonly showSensitive?: boolean;
+  /** The program that reads a saved plan. The default is `terraform` or `tofu`. */
+  readonly terraform?: string;
+}
+
+export function isLive({ live, replay }: ExplainOptions): boolean {
+  return live === true || replay !== undefined;
+}
+
+/** Refuses options that would otherwise be ignored in silence. */
+export function checkOptions(options: ExplainOptions): void {
+  const { inputs = [], stack, demo } = options;
+  if (inputs.length === 0 && stack === undefined && !demo) {
+    throw usageError(
+      'There is nothing to explain.',
+      'Name a plan or a template, or pipe one in: terraform show -json tfplan | eks-ami explain -',
+    );
+  }
+  if ([...inputs, stack, options.lock, options.terraform].includes('')) {
+    throw usageError('An input or a flag is empty.', 'Check that the variable in it is set.');
+  }
+  if (itemsOf(options.region).length > 1) {
+    throw usageError('explain takes one region.', 'Give the one that the change is deployed to.');
+  }
+  if (!isLive(options)) checkOffline(options);
+}
+
+function checkOffline({
+  inputs = [],
+  stack,
+  demo,
+  profile,
+  roleArn,
+  record,
+}: ExplainOptions): void {
+  if (demo && inputs.length > 0) {
+    throw usageError('--demo explains a plan of its own.', 'Leave out the inputs, or --demo.');
+  }
+  const needLive = {
+    '--stack with no input': inputs.length === 0 ? stack : undefined,
+    '--profile': profile,
+    '--role-arn': roleArn,
+    '--record': record,
+  };
+  const [flag] = Object.entries(needLive).find(([, value]) => value !== undefined) ?? [];
+  if (flag !== undefined) {
+    throw usageError(`${flag} needs --live.`, 'Add --live, which makes read-only calls to AWS.');
+  }
+}

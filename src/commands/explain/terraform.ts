@@ -1,0 +1,69 @@
+import { shellCommand } from '../../core/shell.js';
+import type { Analysis, Gap } from '../../explain/result.js';
+import { analyseTerraform } from '../../explain/terraform/analyse.js';
+import type { Plan } from '../../explain/terraform/model.js';
+import type { AnalysisOptions, LiveAnswers } from '../../explain/terraform/options.js';
+import type { Inputs, TerraformInput } from './inputs.js';
+
+/** The Terraform side of a change, read once and ready to analyse with or without AWS. */
+export interface TerraformChange {
+  readonly plans: Plan[];
+  readonly options: AnalysisOptions;
+  analyse(live?: LiveAnswers): Promise<Analysis>;
+}
+
+export async function readTerraform(
+  { terraform, folder }: Inputs,
+  given: AnalysisOptions,
+): Promise<TerraformChange> {
+  const plans = (await Promise.all(terraform.map(readPlans))).flat();
+  const configuration =
+    folder === undefined
+      ? undefined
+      : await (await import('../../io/terraform-config.js')).readConfiguration(folder);
+  const options = { ...given, configuration };
+  const gaps: Gap[] = (configuration?.problems ?? []).map(({ location, message, nextStep }) => ({
+    message: `${location}: ${message}`,
+    settledBy: nextStep,
+    blocking: false,
+  }));
+  if (folder !== undefined && plans.length === 0) gaps.unshift(noPlan(folder));
+  return {
+    plans,
+    options,
+    analyse: async (live) => {
+      const analysis = await analyseTerraform(plans, { ...options, live });
+      return { ...analysis, gaps: [...analysis.gaps, ...gaps] };
+    },
+  };
+}
+
+async function readPlans(input: TerraformInput): Promise<Plan[]> {
+  const plans = [await read(input)].flat();
+  return plans.map((plan) => ({ ...plan, name: input.unit ?? plan.name }));
+}
+
+async function read(input: TerraformInput): Promise<Plan | Plan[]> {
+  switch (input.kind) {
+    case 'plan-json':
+      return (await import('../../explain/terraform/json/read-plan.js')).readPlanJson(input.value);
+    case 'plan-text':
+      return (await import('../../explain/terraform/text/read.js')).readPlanText(input.lines);
+    case 'plan-stream': {
+      const { readPlanStream } = await import('../../explain/terraform/stream/read.js');
+      return readPlanStream(input.events, input.damaged);
+    }
+  }
+}
+
+function noPlan(folder: string): Gap {
+  const inFolder = folder === '.' ? [] : [`-chdir=${folder}`];
+  const plan = shellCommand('terraform', ...inFolder, 'plan', '-out=tfplan');
+  const saved = `${folder.replace(/\/$/, '')}/tfplan`;
+  return {
+    message: 'A configuration folder does not say what is deployed, so it shows no change.',
+    settledBy: 'Make a plan, and give both.',
+    command: `${plan} && ${shellCommand('eks-ami', 'explain', saved, folder)}`,
+    blocking: true,
+  };
+}

@@ -1,0 +1,83 @@
+import { plural } from '../../core/words.js';
+import type { Links } from '../../explain/links.js';
+import type { Cause, Remedy } from '../../explain/result.js';
+import { isHarmless } from '../../explain/verdicts.js';
+import {
+  type Block,
+  command,
+  type Line,
+  paragraph,
+  type Span,
+  section,
+  styled,
+} from '../document/blocks.js';
+import { chainLines } from './chain.js';
+import { fold, type Layout, more } from './layout.js';
+
+/** Each cause that matters with its chain, evidence and remedies; then a line for each other. */
+export function causeBlocks(causes: readonly Cause[], links: Links, layout: Layout): Block[] {
+  const telling = causes.filter((cause) => layout.harmless || !isHarmless(links.effectOf(cause)));
+  const { shown } = fold(telling, layout.causes);
+  const offered = new Set<string>();
+  const isNew = (remedy: Remedy): boolean =>
+    offered.size < offered.add(JSON.stringify(remedy)).size;
+  const blocks = shown.flatMap((cause) => [
+    section(titleOf(cause), [{ type: 'tree', lines: chainLines(cause, links, layout) }]),
+    ...evidenceBlocks(cause, layout),
+    ...cause.remedies.filter(isNew).flatMap((remedy) => remedyBlocks(remedy, layout)),
+  ]);
+  return [...blocks, ...foldedCauses(telling.slice(shown.length), layout)];
+}
+
+/** A sentence and what it leads in. A terminal indents the one under the other. */
+export function leadIn(text: Line, body: readonly Block[], { medium }: Layout): Block[] {
+  return medium === 'terminal' ? [section(text, body)] : [{ type: 'paragraph', text }, ...body];
+}
+
+function titleOf({ summary, confidence, stack }: Cause): Span[] {
+  const place = stack === null ? '' : `${stack}: `;
+  return [styled('strong', `${place}${summary}`), ` (${confidence})`];
+}
+
+function evidenceBlocks({ evidence, diff = [] }: Cause, layout: Layout): Block[] {
+  const sentences = fold(evidence, layout.items * 2);
+  const lines = fold(diff, layout.diffLines);
+  const painted = lines.shown.map((line) =>
+    /^[-+]/.test(line) ? styled(line.startsWith('+') ? 'good' : 'error', line) : line,
+  );
+  const blocks: Block[] = [];
+  if (evidence.length > 0) {
+    blocks.push({ type: 'list', items: [...sentences.shown, ...more(sentences.left, 'point')] });
+  }
+  if (diff.length > 0) {
+    blocks.push({
+      type: 'code',
+      language: 'diff',
+      lines: [...painted, ...more(lines.left, 'line')],
+    });
+  }
+  return blocks;
+}
+
+function remedyBlocks(remedy: Remedy, layout: Layout): Block[] {
+  const { text, code, link } = remedy;
+  const lines: Block[] = [
+    ...(remedy.command ? [command(remedy.command)] : []),
+    ...(code ? [{ type: 'code' as const, ...code }] : []),
+  ];
+  const source = link ? [paragraph({ text: link, href: link, tone: 'dim' })] : [];
+  return leadIn(text, [...lines, ...source], layout);
+}
+
+function foldedCauses(causes: readonly Cause[], layout: Layout): Block[] {
+  if (causes.length === 0) return [];
+  const { shown, left } = fold(causes, layout.items);
+  const items = shown.map((cause): Line => {
+    const place = cause.origin ?? cause.affects[0];
+    return place === undefined ? cause.summary : [`${cause.summary}: `, styled('code', place)];
+  });
+  const title = `${plural(causes.length, 'more cause')}; --verbose traces each`;
+  return [
+    section(styled('strong', title), [{ type: 'list', items: [...items, ...more(left, 'cause')] }]),
+  ];
+}

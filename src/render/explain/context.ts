@@ -1,0 +1,142 @@
+import { unique } from '../../core/collections.js';
+import { dayOf } from '../../core/time.js';
+import { plural } from '../../core/words.js';
+import { isFloating } from '../../explain/findings.js';
+import type { Links } from '../../explain/links.js';
+import type {
+  ExplainResult,
+  Gap,
+  Group,
+  ImageSource,
+  Impact,
+  PlanError,
+} from '../../explain/result.js';
+import { isHarmless, worstFirst } from '../../explain/verdicts.js';
+import type { Image } from '../../images/image.js';
+import {
+  type Block,
+  command,
+  type Line,
+  paragraph,
+  type Span,
+  section,
+  styled,
+} from '../document/blocks.js';
+import { fold, type Layout, more } from './layout.js';
+
+const SOURCES: Readonly<Record<ImageSource, string>> = {
+  'ssm-parameter': 'follows an SSM parameter',
+  'dynamic-reference': 'follows a dynamic reference to SSM',
+  'resolve-at-launch': 'reads an SSM parameter at each launch',
+  'ami-lookup': 'follows an image lookup',
+  pinned: 'is pinned',
+  'eks-managed': 'keeps the image that EKS chose',
+  unknown: 'has an image whose source the input hides',
+};
+
+const ON_A_MOVE: Readonly<Record<Group['whenParameterMoves'], string>> = {
+  'nodes-roll': '; its nodes roll when that moves',
+  'nodes-on-next-launch': '; new nodes differ when that moves',
+  'no-change': '',
+  unknown: '; its nodes may roll when that moves',
+};
+
+/** A titled list, or nothing if it has no entries. */
+function listed<Item>(
+  title: string,
+  items: readonly Item[],
+  lineOf: (item: Item) => Line,
+  layout: Layout,
+): Block[] {
+  if (items.length === 0) return [];
+  const { shown, left } = fold(items, layout.items);
+  const list: Block = { type: 'list', items: [...shown.map(lineOf), ...more(left, 'item')] };
+  return [section(styled('strong', title), [list])];
+}
+
+function named({ address, stack }: Pick<Impact, 'address' | 'stack'>): Span[] {
+  return [styled('code', address), ...(stack === null ? [] : [` in ${stack}`])];
+}
+
+export function planErrorBlocks(errors: readonly PlanError[], layout: Layout): Block[] {
+  const lineOf = ({ summary, address, location }: PlanError): Line => [
+    ...(address ? [styled('code', address), ': '] : []),
+    summary,
+    styled('dim', location ? ` (${location})` : ''),
+  ];
+  return listed(`The plan reported ${plural(errors.length, 'error')}`, errors, lineOf, layout);
+}
+
+/** Impacts that matter and that no cause accounts for. */
+export function untracedBlocks(impacts: readonly Impact[], links: Links, layout: Layout): Block[] {
+  const untraced = impacts
+    .filter((impact) => !isHarmless(impact.verdict) && links.causesOf(impact).length === 0)
+    .sort((a, b) => worstFirst(a.verdict, b.verdict));
+  const lineOf = (impact: Impact): Line => [...named(impact), `: ${impact.reason}`];
+  return listed('Affected, with no cause in the input', untraced, lineOf, layout);
+}
+
+/** Harmless changes that no chain shows. */
+export function harmlessBlocks(result: ExplainResult, links: Links, layout: Layout): Block[] {
+  const isTraced = (impact: Impact): boolean =>
+    links.causesOf(impact).some((cause) => layout.harmless || !isHarmless(links.effectOf(cause)));
+  const rest = result.impacts.filter((impact) => isHarmless(impact.verdict) && !isTraced(impact));
+  // That a change to a node group is harmless is the news; that one to a bucket is, is not.
+  const isOther = ({ role }: Impact): number => Number(role === 'other');
+  const lineOf = (impact: Impact): Line => [
+    ...named(impact),
+    impact.role === 'other' && impact.action !== 'none'
+      ? ` (${impact.action})`
+      : `: ${impact.reason}`,
+  ];
+  return listed(
+    'Harmless to nodes',
+    rest.sort((a, b) => isOther(a) - isOther(b)),
+    lineOf,
+    layout,
+  );
+}
+
+export function gapBlocks(gaps: readonly Gap[], layout: Layout): Block[] {
+  const distinct = [...new Map(gaps.map((gap) => [gap.message, gap])).values()];
+  const { shown, left } = fold(distinct, layout.items);
+  const sections = shown.map((gap) =>
+    section(styled(gap.blocking ? 'error' : 'strong', gap.blocking ? 'Cannot tell' : 'Note'), [
+      paragraph(`${gap.message} ${gap.settledBy}`),
+      ...(gap.command ? [command(gap.command)] : []),
+    ]),
+  );
+  return [...sections, ...more(left, 'gap').map((line) => paragraph(line))];
+}
+
+export function imageBlocks(images: readonly Image[], layout: Layout): Block[] {
+  const oldestFirst = images.toSorted((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
+  const lineOf = ({ id, name, createdAt }: Image): Line => [
+    styled('code', id),
+    ` (${dayOf(createdAt)}) ${name}`,
+  ];
+  return listed('Images', oldestFirst, lineOf, layout);
+}
+
+/** The groups whose image floats, but for those that a cause has already shown it for. */
+export function groupBlocks({ groups, causes }: ExplainResult, layout: Layout): Block[] {
+  const lineOf = (group: Group): Line => [
+    ...named(group),
+    ` ${SOURCES[group.source]}${isFloating(group) ? ON_A_MOVE[group.whenParameterMoves] : ''}.`,
+  ];
+  if (layout.harmless) return listed('Node groups', groups, lineOf, layout);
+  const moved = new Set(
+    causes
+      .filter(({ kind }) => kind === 'ssm-parameter-moved' || kind === 'ami-lookup-moved')
+      .flatMap(({ stack, affects }) => unique(affects).map((address) => `${stack} ${address}`)),
+  );
+  const floating = groups.filter(
+    (group) => isFloating(group) && !moved.has(`${group.stack} ${group.address}`),
+  );
+  return listed(
+    'Can change with no edit, until it is pinned (eks-ami pin)',
+    floating,
+    lineOf,
+    layout,
+  );
+}

@@ -1,0 +1,97 @@
+import { unique } from '../../core/collections.js';
+import { plural } from '../../core/words.js';
+import type { Links } from '../../explain/links.js';
+import type { CauseKind, ExplainResult, Impact, Role, Verdict } from '../../explain/result.js';
+import { isHarmless, VERDICT_SEVERITIES } from '../../explain/verdicts.js';
+import { type Block, headline, type Tone } from '../document/blocks.js';
+import { SEVERITY_TONES } from '../findings.js';
+
+const ANSWERS: Readonly<Record<Verdict, (impacts: readonly Impact[]) => string>> = {
+  'cluster-replace': (impacts) => {
+    const clusters = impacts.filter(({ role }) => role === 'cluster');
+    const destroyed = clusters.length > 0 && clusters.every(({ action }) => action === 'delete');
+    const subject = clusters.length > 1 ? `${clusters.length} clusters` : 'The cluster';
+    return `${subject} will be ${destroyed ? 'destroyed' : 'replaced'}.`;
+  },
+  'access-disrupted': () => 'The cluster or its nodes will lose access.',
+  'nodes-roll': (impacts) =>
+    `Nodes will ${areRemoved(impacts) ? 'be removed' : 'roll'}${sizeOf(impacts)}.`,
+  'plan-failed': () => 'The plan failed.',
+  unknown: (impacts) => `Nodes may roll${sizeOf(impacts)}. This input cannot tell.`,
+  'nodes-on-next-launch': (impacts) =>
+    `Running nodes stay; new ones will differ${sizeOf(impacts)}.`,
+  phantom: () => 'No node will roll: the node changes shown come to nothing.',
+  safe: (impacts) => `No node will roll: ${plural(impacts.length, 'harmless change')}.`,
+  'no-change': () => 'Nothing changes.',
+};
+
+const REASONS: Readonly<Record<CauseKind, string>> = {
+  'ssm-parameter-moved': 'An SSM parameter moved.',
+  'ami-lookup-moved': 'A lookup found another image.',
+  'ami-lookup-empty': 'An image lookup found nothing.',
+  'ami-changed': 'The image changes.',
+  'pin-moved': 'The pinned image moved.',
+  'deferred-read': 'A data source is read too late.',
+  'provider-default-changed': 'A default changed.',
+  'provider-unconfigured': 'A provider has no cluster to talk to.',
+  'local-file-missing': 'A local file is missing.',
+  'template-path-is-content': 'templatefile() got content instead of a path.',
+  'config-changed': 'The configuration changed.',
+  'out-of-band-change': 'A manual change is undone.',
+  'address-changed': 'An address changed.',
+  'replace-requested': 'Replacement was asked for.',
+};
+
+const NODE_ROLES: readonly (readonly [Role, string])[] = [
+  ['node-group', 'group'],
+  ['instance', 'instance'],
+  ['karpenter', 'Karpenter resource'],
+];
+
+export function verdictTone(verdict: Verdict): Tone {
+  const severity = VERDICT_SEVERITIES[verdict];
+  return severity === null ? 'good' : SEVERITY_TONES[severity];
+}
+
+/** The answer: what happens, to how much, and why if there is one reason. */
+export function headlineOf(result: ExplainResult, links: Links): Block {
+  const { verdict, failed } = result;
+  const sentences = [
+    ANSWERS[verdict](result.impacts.filter((impact) => impact.verdict === verdict)),
+    failed && verdict !== 'plan-failed' ? 'The plan also failed.' : reasonOf(result, links),
+  ];
+  return headline(verdictTone(verdict), sentences.filter(Boolean).join(' '));
+}
+
+function reasonOf({ verdict, causes }: ExplainResult, links: Links): string | undefined {
+  if (isHarmless(verdict) || verdict === 'unknown' || verdict === 'phantom') return undefined;
+  const worst = causes.filter((cause) => links.effectOf(cause) === verdict);
+  const [kind, other] = unique(worst.map((cause) => cause.kind));
+  if (other !== undefined) return `There are ${worst.length} causes.`;
+  const isGuess = worst.every(({ confidence }) => confidence === 'possible');
+  return kind === undefined || isGuess ? undefined : REASONS[kind];
+}
+
+function areRemoved(impacts: readonly Impact[]): boolean {
+  const running = runningNodes(impacts);
+  return running.length > 0 && running.every(({ action }) => action === 'delete');
+}
+
+function runningNodes(impacts: readonly Impact[]): Impact[] {
+  return impacts.filter((impact) => NODE_ROLES.some(([role]) => role === impact.role));
+}
+
+/** `: 2 groups, 12 nodes`. Nodes are counted only where the input gives a size. */
+function sizeOf(impacts: readonly Impact[]): string {
+  const counts = NODE_ROLES.flatMap(([role, name]) => {
+    const count = impacts.filter((impact) => impact.role === role).length;
+    return count > 0 ? [plural(count, name)] : [];
+  });
+  const running = runningNodes(impacts);
+  const nodes = running.reduce((sum, impact) => sum + (impact.nodes ?? 0), 0);
+  if (nodes > 0 && running.some(({ role }) => role === 'node-group')) {
+    const isPartial = running.some((impact) => impact.nodes === null);
+    counts.push(`${isPartial ? 'at least ' : ''}${plural(nodes, 'node')}`);
+  }
+  return counts.length > 0 ? `: ${counts.join(', ')}` : '';
+}

@@ -1,0 +1,65 @@
+import { unique } from '../../core/collections.js';
+import type { Gate } from '../../core/gate.js';
+import { listOf } from '../../core/words.js';
+import { blockingFindings } from '../../explain/gate.js';
+import { linksOf } from '../../explain/links.js';
+import type { ExplainResult } from '../../explain/result.js';
+import { type Block, paragraph, styled, type View } from '../document/blocks.js';
+import { failureBlocks, findingBlocks } from '../findings.js';
+import { causeBlocks } from './causes.js';
+import {
+  gapBlocks,
+  groupBlocks,
+  harmlessBlocks,
+  imageBlocks,
+  planErrorBlocks,
+  untracedBlocks,
+} from './context.js';
+import { headlineOf } from './headline.js';
+import { EVERYTHING, type Layout, USUAL } from './layout.js';
+
+export function terminalView(gate: Gate): View<ExplainResult> {
+  return (result, { verbose }) =>
+    explainBlocks(result, gate, { ...(verbose ? EVERYTHING : USUAL), medium: 'terminal' });
+}
+
+/** The answer, then its causes, then what qualifies it. */
+export function explainBlocks(result: ExplainResult, gate: Gate, layout: Layout): Block[] {
+  const links = linksOf(result);
+  const options = { verbose: layout.harmless };
+  return [
+    headlineOf(result, links),
+    ...causeBlocks(result.causes, links, layout),
+    ...untracedBlocks(result.impacts, links, layout),
+    ...planErrorBlocks(result.planErrors, layout),
+    ...findingBlocks(result.audit, options),
+    ...imageBlocks(result.images, layout),
+    ...gapBlocks(
+      result.gaps.filter(({ blocking }) => blocking),
+      layout,
+    ),
+    ...harmlessBlocks(result, links, layout),
+    ...groupBlocks(result, layout),
+    ...gapBlocks(
+      result.gaps.filter(({ blocking }) => !blocking),
+      layout,
+    ),
+    ...failureBlocks(result.errors, options),
+    paragraph(styled('dim', closingLine(result, gate))),
+  ];
+}
+
+/** The names that `--allow` takes, and what became of those that it was given. */
+function closingLine(result: ExplainResult, gate: Gate): string {
+  const kinds = unique(result.findings.flatMap(({ causes = [] }) => causes));
+  const verdict = `Verdict: ${result.verdict}${kinds.length > 0 ? `, from ${listOf(kinds)}` : ''}.`;
+  if (result.errors.length > 0) return `${verdict} It lacks what AWS did not answer.`;
+  const stopping = blockingFindings(result, gate);
+  if (!gate.allow?.length || blockingFindings(result, { ...gate, allow: [] }).length === 0)
+    return verdict;
+  if (stopping.length === 0) return `${verdict} --allow lets it pass.`;
+  const left = stopping.map(({ kind, causes = [] }) =>
+    causes.length > 0 ? `${kind} from ${causes.join(' with ')}` : kind,
+  );
+  return `${verdict} --allow does not cover ${listOf(unique(left))}.`;
+}
