@@ -1,3 +1,4 @@
+import { unique } from '../../core/collections.js';
 import type { Value } from './values.js';
 
 /** What an argument, local or output is made from. */
@@ -6,8 +7,6 @@ export interface Expression {
   readonly references: readonly string[];
   /** Its value, if it is a literal. */
   readonly constant?: Value;
-  /** `nodes.tf:14`. */
-  readonly location?: string;
 }
 
 /** A `resource`, `data` or `module` block. */
@@ -18,14 +17,9 @@ export interface BlockConfig {
    */
   readonly arguments: ReadonlyMap<string, Expression>;
   readonly dependsOn: readonly string[];
+  /** `nodes.tf:14`. */
   readonly location?: string;
   readonly dependsOnLocation?: string;
-}
-
-export interface ResourceConfig extends BlockConfig {
-  /** Only the configuration folder has these. */
-  readonly replaceTriggeredBy?: readonly string[];
-  readonly ignoreChanges?: readonly string[];
 }
 
 export interface ModuleCall extends BlockConfig {
@@ -45,9 +39,23 @@ export interface VariableConfig {
 /** One module's configuration. Plan JSON has no locals, dynamic blocks or locations. */
 export interface ModuleConfig {
   /** By `aws_instance.a` or `data.aws_ami.b`. */
-  readonly resources: ReadonlyMap<string, ResourceConfig>;
+  readonly resources: ReadonlyMap<string, BlockConfig>;
   readonly calls: ReadonlyMap<string, ModuleCall>;
   readonly variables: ReadonlyMap<string, VariableConfig>;
   readonly locals: ReadonlyMap<string, Expression>;
   readonly outputs: ReadonlyMap<string, Expression>;
+}
+
+/** Adds an expression to a block's arguments. Those of repeated blocks become one. */
+export function addArgument(all: Map<string, Expression>, path: string, added: Expression): void {
+  const earlier = all.get(path);
+  all.set(
+    path,
+    earlier
+      ? {
+          references: unique([...earlier.references, ...added.references]),
+          constant: [earlier.constant ?? null, added.constant ?? null],
+        }
+      : added,
+  );
 }

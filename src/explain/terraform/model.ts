@@ -100,9 +100,11 @@ export interface Plan {
   readonly errored: boolean;
   /** Empty only if the input is known to hold the whole plan. */
   readonly omissions: readonly Omission[];
+  /** Whether `drift` is known to list every object that has gone. */
+  readonly listsAllDrift?: boolean;
   /** Whether an output changes. */
   readonly changesOutputs?: boolean;
-  /** The root module, from plan JSON or the configuration folder. */
+  /** The root module. Only plan JSON has it. */
   readonly configuration?: ModuleConfig;
   /** The root module's variables. */
   readonly variables?: Attributes;

@@ -1,7 +1,7 @@
 import type { Finding } from '../../core/report.js';
 import type { Image } from '../../images/image.js';
 import type { Selection } from '../../images/selection.js';
-import type { ModuleConfig } from './configuration.js';
+import type { Configuration } from './config/types.js';
 
 /** One image in the lock file. */
 export interface PinnedImage {
@@ -38,8 +38,9 @@ export interface LiveAnswers {
 }
 
 export interface AnalysisOptions {
-  /** The configuration folder's root module. */
-  readonly configuration?: ModuleConfig;
+  readonly configuration?: Configuration;
+  /** For suggested commands, where the plan names no region. */
+  readonly region?: string;
   readonly showSensitive?: boolean;
   readonly pinned?: readonly PinnedImage[];
   readonly live?: LiveAnswers;

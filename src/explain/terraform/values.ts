@@ -67,3 +67,36 @@ export function isUnset(value: Value | undefined): boolean {
     ? value.length === 0
     : isAttributes(value) && Object.keys(value).length === 0;
 }
+
+/** Real values nest a dozen levels at most. Nothing looks below this. */
+export const MOST_LEVELS = 100;
+
+/** The items of a list, or the values of an object. */
+export function childrenOf(value: Value | undefined): readonly (Value | undefined)[] {
+  if (isList(value)) return value;
+  return isAttributes(value) ? Object.values(value) : [];
+}
+
+/** Whether a value, or any value inside it, passes a test. */
+export function holds(
+  value: Value | undefined,
+  test: (value: Value | undefined) => boolean,
+  level: number = 0,
+): boolean {
+  if (test(value)) return true;
+  return level < MOST_LEVELS && childrenOf(value).some((child) => holds(child, test, level + 1));
+}
+
+export function hasUnknown(value: Value | undefined): boolean {
+  return holds(value, (part) => part instanceof Opaque && part.why === 'unknown');
+}
+
+/** Every piece of text in a value. */
+export function textsIn(value: Value | undefined): string[] {
+  const texts: string[] = [];
+  holds(value, (part) => {
+    if (typeof part === 'string') texts.push(part);
+    return false;
+  });
+  return texts;
+}
