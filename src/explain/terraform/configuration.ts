@@ -1,4 +1,3 @@
-import { unique } from '../../core/collections.js';
 import type { Value } from './values.js';
 
 /** What an argument, local or output is made from. */
@@ -7,6 +6,10 @@ export interface Expression {
   readonly references: readonly string[];
   /** Its value, if it is a literal. */
   readonly constant?: Value;
+  /** `nodes.tf:14`. */
+  readonly location?: string;
+  /** The members of an object that is written out. Only the configuration folder has them. */
+  readonly members?: ReadonlyMap<string, Expression>;
 }
 
 /** A `resource`, `data` or `module` block. */
@@ -17,9 +20,16 @@ export interface BlockConfig {
    */
   readonly arguments: ReadonlyMap<string, Expression>;
   readonly dependsOn: readonly string[];
-  /** `nodes.tf:14`. */
   readonly location?: string;
   readonly dependsOnLocation?: string;
+}
+
+export interface ResourceConfig extends BlockConfig {
+  /** Only the configuration folder has these. */
+  readonly replaceTriggeredBy?: readonly string[];
+  readonly ignoreChanges?: readonly string[];
+  /** Its nested blocks by type. Whether a `dynamic` one exists depends on values. */
+  readonly blocks?: ReadonlyMap<string, 'present' | 'dynamic'>;
 }
 
 export interface ModuleCall extends BlockConfig {
@@ -39,23 +49,13 @@ export interface VariableConfig {
 /** One module's configuration. Plan JSON has no locals, dynamic blocks or locations. */
 export interface ModuleConfig {
   /** By `aws_instance.a` or `data.aws_ami.b`. */
-  readonly resources: ReadonlyMap<string, BlockConfig>;
+  readonly resources: ReadonlyMap<string, ResourceConfig>;
   readonly calls: ReadonlyMap<string, ModuleCall>;
   readonly variables: ReadonlyMap<string, VariableConfig>;
   readonly locals: ReadonlyMap<string, Expression>;
   readonly outputs: ReadonlyMap<string, Expression>;
-}
-
-/** Adds an expression to a block's arguments. Those of repeated blocks become one. */
-export function addArgument(all: Map<string, Expression>, path: string, added: Expression): void {
-  const earlier = all.get(path);
-  all.set(
-    path,
-    earlier
-      ? {
-          references: unique([...earlier.references, ...added.references]),
-          constant: [earlier.constant ?? null, added.constant ?? null],
-        }
-      : added,
-  );
+  /** The root of a configuration folder: locked versions, by names such as `hashicorp/aws`. */
+  readonly providerVersions?: ReadonlyMap<string, string>;
+  /** The root of a configuration folder: its AWS providers' regions, the default one first. */
+  readonly regions?: readonly string[];
 }

@@ -1,7 +1,7 @@
 import { isRecord } from '../../../core/collections.js';
 import { parseAddress } from '../address.js';
 import type { Address, Path, Resource } from '../model.js';
-import { type Attributes, MOST_LEVELS, UNKNOWN, type Value } from '../values.js';
+import { type Attributes, isAttributes, MOST_LEVELS, UNKNOWN, type Value } from '../values.js';
 import { type Fields, fieldsOf, listIn, malformed, textOf } from './fields.js';
 
 const ACTIONS: ReadonlyMap<string, Resource['action']> = new Map([
@@ -76,10 +76,10 @@ export function readAddress(fields: Fields): Address {
 
 /** Parsed JSON is a Value as it stands, so nothing is copied. */
 export function attributesOf(value: unknown): Attributes | null {
-  return isRecord(value) && value !== UNKNOWN ? (value as Attributes) : null;
+  return isAttributes(value) ? value : null;
 }
 
-export function valueOf(value: unknown): Value | undefined {
+export function asValue(value: unknown): Value | undefined {
   return value as Value | undefined;
 }
 

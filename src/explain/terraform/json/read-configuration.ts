@@ -1,14 +1,8 @@
 import { isRecord, unique } from '../../../core/collections.js';
-import {
-  addArgument,
-  type BlockConfig,
-  type Expression,
-  type ModuleCall,
-  type ModuleConfig,
-} from '../configuration.js';
+import type { BlockConfig, Expression, ModuleCall, ModuleConfig } from '../configuration.js';
 import { type Attributes, MOST_LEVELS, textAt } from '../values.js';
 import { type Fields, fieldsOf, listIn, malformed, textOf, textsOf } from './fields.js';
-import { valueOf } from './read-change.js';
+import { asValue } from './read-change.js';
 
 /** A module of `configuration`. Arguments are read when first asked for: few ever are. */
 export function readModule(value: unknown, level: number = 0): ModuleConfig {
@@ -22,7 +16,7 @@ export function readModule(value: unknown, level: number = 0): ModuleConfig {
     ),
     calls: mapOf(calls, (call) => new JsonCall(call, readModule(call.module, level + 1))),
     variables: mapOf(variables, (variable) => ({
-      default: valueOf(variable.default),
+      default: asValue(variable.default),
       sensitive: variable.sensitive === true,
     })),
     locals: new Map(),
@@ -83,6 +77,15 @@ function collect(block: Fields, path: readonly string[], into: Map<string, Expre
   }
 }
 
+/** The arguments of repeated blocks become one. */
+function addArgument(all: Map<string, Expression>, path: string, added: Expression): void {
+  const earlier = all.get(path);
+  all.set(
+    path,
+    earlier ? { references: unique([...earlier.references, ...added.references]) } : added,
+  );
+}
+
 /** An expression that calls a function and refers to nothing is written as `{}`. */
 function isExpression(value: unknown): value is Fields {
   if (!isRecord(value)) return false;
@@ -96,7 +99,7 @@ function readExpression(fields: Fields): Expression {
     ['.', '['].some((next) => listed[at - 1]?.startsWith(reference + next));
   return {
     references: unique(listed.filter((reference, at) => !isPrefixOfPrevious(reference, at))),
-    constant: valueOf(fields.constant_value),
+    constant: asValue(fields.constant_value),
   };
 }
 

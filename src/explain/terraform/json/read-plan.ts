@@ -3,7 +3,7 @@ import { plural } from '../../../core/words.js';
 import type { Omission, Plan, Resource } from '../model.js';
 import type { Attributes } from '../values.js';
 import { type Fields, fieldsOf, listIn, malformed, textOf } from './fields.js';
-import { readChange, valueOf } from './read-change.js';
+import { asValue, readChange } from './read-change.js';
 import { providerRegion, readModule } from './read-configuration.js';
 import { dependenciesIn, readStateEntry, stateEntries } from './read-state.js';
 
@@ -63,7 +63,7 @@ function readVariables(variables: unknown): Attributes {
   return Object.fromEntries(
     Object.entries(fieldsOf(variables)).map(([name, variable]) => [
       name,
-      valueOf(fieldsOf(variable).value),
+      asValue(fieldsOf(variable).value),
     ]),
   );
 }
