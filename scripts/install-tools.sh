@@ -31,6 +31,7 @@ environment moto moto=5.1.22 flask flask-cors
 environment awscli awscli=2.36.47
 environment linters cfn-lint=1.47.1 actionlint=1.7.12
 environment shells bash zsh fish
+environment time time=1.10
 environment node-oldest nodejs=20
 environment node-lts nodejs=26
 

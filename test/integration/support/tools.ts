@@ -16,6 +16,7 @@ const PATHS = {
   'node-oldest': 'node-oldest/bin/node',
   providers: 'terraform/plugins',
   terraform: 'terraform/bin/terraform',
+  time: 'time/bin/time',
   tofu: 'opentofu/bin/tofu',
   zsh: 'shells/bin/zsh',
 } as const;
