@@ -1,0 +1,38 @@
+import type { Plan, Resource } from '../model.js';
+import { type Outline, readOutline } from './blocks.js';
+import { omissionsOf } from './completeness.js';
+import { takeDiagnostics } from './diagnostics.js';
+import { readLegacy } from './legacy.js';
+import { targeting } from './omissions.js';
+import { parseStep, resourcesFromSteps } from './progress.js';
+import { blockResource, looseResource } from './resources.js';
+
+const OPENTOFU = /^(?:OpenTofu (?:used|will|has|planned|v\d)|Planning failed\. OpenTofu)/;
+
+function plannedResources({ blocks, loose, others }: Outline): Resource[] {
+  if (blocks.length === 0 && !loose) return readLegacy(others);
+  const planned = blocks.filter(({ heading }) => !heading.drift).map(blockResource);
+  return loose ? [...planned, looseResource(loose)] : planned;
+}
+
+/** Reads what `terraform plan` or `apply` printed for one plan, or any part of that. */
+export function readPlanText(lines: readonly string[], name: string | null = null): Plan {
+  const { errors, warnings, rest } = takeDiagnostics(lines);
+  const outline = readOutline(rest);
+  const { landmarks, others } = outline;
+  const planned = plannedResources(outline);
+  const steps = others.flatMap((line) => parseStep(line) ?? []);
+  const resources = [...planned, ...resourcesFromSteps(steps, planned)];
+  const errored = errors.length > 0 || landmarks.some(({ kind }) => kind === 'failed');
+  return {
+    formats: ['text'],
+    name,
+    tool: rest.some((line) => OPENTOFU.test(line)) ? 'tofu' : 'terraform',
+    resources,
+    drift: outline.blocks.filter(({ heading }) => heading.drift).map(blockResource),
+    diagnostics: errors,
+    errored,
+    omissions: [...omissionsOf({ resources, landmarks, others, errored }), ...targeting(warnings)],
+    changesOutputs: landmarks.some(({ kind }) => kind === 'outputs'),
+  };
+}
