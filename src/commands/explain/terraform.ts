@@ -1,6 +1,5 @@
 import { shellCommand } from '../../core/shell.js';
 import type { Analysis, Gap } from '../../explain/result.js';
-import { analyseTerraform } from '../../explain/terraform/analyse.js';
 import type { Plan } from '../../explain/terraform/model.js';
 import type { AnalysisOptions, LiveAnswers } from '../../explain/terraform/options.js';
 import type { Inputs, TerraformInput } from './inputs.js';
@@ -20,7 +19,9 @@ export async function readTerraform(
   const configuration =
     folder === undefined
       ? undefined
-      : await (await import('../../io/terraform-config.js')).readConfiguration(folder);
+      : await (
+          await import('../../io/terraform-config.js').catch((e) => Promise.reject(e))
+        ).readConfiguration(folder);
   const options = { ...given, configuration };
   const gaps: Gap[] = (configuration?.problems ?? []).map(({ location, message, nextStep }) => ({
     message: `${location}: ${message}`,
@@ -32,6 +33,9 @@ export async function readTerraform(
     plans,
     options,
     analyse: async (live) => {
+      const { analyseTerraform } = await import('../../explain/terraform/analyse.js').catch((e) =>
+        Promise.reject(e),
+      );
       const analysis = await analyseTerraform(plans, { ...options, live });
       return { ...analysis, gaps: [...analysis.gaps, ...gaps] };
     },
