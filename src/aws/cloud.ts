@@ -20,9 +20,9 @@ export interface Cloud {
   readonly now: Date;
   /** The region of the AWS configuration. */
   defaultRegion(): Promise<string | null>;
-  /** Every region of the partition, enabled or not. */
-  listRegions(): Promise<readonly RegionStatus[]>;
+  /** Every region, enabled or not, of the partition that `from` is in. */
+  listRegions(from: string): Promise<readonly RegionStatus[]>;
   images(region: string): ImageApi;
-  fleet(region: string): FleetApi;
-  stacks(region: string): StackApi;
+  fleet(region: string): Promise<FleetApi>;
+  stacks(region: string): Promise<StackApi>;
 }

@@ -1,5 +1,68 @@
 import type { Command } from 'commander';
+import { type ResolveOptions, resolve } from '../commands/resolve.js';
+import { METHODS } from '../commands/support/offers.js';
+import { requireComplete } from '../commands/support/survey.js';
+import { DEFAULT_MAP_NAME, parseMapName } from '../images/ami-map.js';
+import { CAUTION_KINDS } from '../images/cautions.js';
+import { parseSelection, requireVersion } from '../images/selection.js';
+import { MAP_FORMATS } from '../render/maps/index.js';
+import { resolveView } from '../render/resolve.js';
+import {
+  addAwsFlags,
+  addGateFlags,
+  addOutputFlags,
+  addPolicyFlags,
+  addRegionFlags,
+  addSelectionFlags,
+  choiceFlag,
+} from './support/flags.js';
+import { addExamples } from './support/help.js';
+import { interact } from './support/interact.js';
+import { type OutputFlags, present, presentMap, REPORT_FORMATS } from './support/present.js';
+
+interface Flags extends ResolveOptions, OutputFlags {
+  readonly as?: string;
+}
 
 export function define(command: Command): void {
-  command.action(() => command.error('resolve is not built yet.'));
+  command.description(
+    'Find one kind of node image in each region. It chooses one release for all of them: the newest that is everywhere, and nowhere ahead of what SSM recommends.',
+  );
+  addRegionFlags(command);
+  addSelectionFlags(command);
+  command.option('--release <release>', 'this release, in any of its spellings');
+  addPolicyFlags(command);
+  command
+    .option('--per-region', "each region's own answer, not one release for all")
+    .addOption(choiceFlag('--via <method>', 'use one method alone', METHODS));
+  addOutputFlags(command, [...REPORT_FORMATS, ...Object.keys(MAP_FORMATS)]);
+  command.option('--as <name>', 'call the variable NAME_amis (default: eks)', parseMapName);
+  addGateFlags(command, CAUTION_KINDS);
+  addAwsFlags(command);
+  addExamples(command, [
+    ['The recommended image in one region', 'eks-ami resolve --region eu-west-1'],
+    [
+      'A week-old Bottlerocket release, everywhere',
+      'eks-ami resolve --all-regions -k 1.33 -t BOTTLEROCKET_x86_64 --min-age 7d',
+    ],
+    [
+      'Variables for Terraform',
+      'eks-ami resolve --all-regions -k 1.33 -o tfvars-json \\\n    --out-file amis.auto.tfvars.json',
+    ],
+  ]);
+  command.action(run);
+}
+
+async function run(flags: Flags): Promise<void> {
+  const format = MAP_FORMATS[flags.output];
+  if (!format) return present(await interact(flags, resolve), resolveView, flags);
+
+  requireVersion(parseSelection(flags), `-o ${flags.output}`);
+  const result = await interact(flags, resolve);
+  requireComplete(result, 'A map');
+  const { select, release, images } = result;
+  const { text, findings = [] } = format([
+    { name: flags.as ?? DEFAULT_MAP_NAME, select, release, images },
+  ]);
+  presentMap(text, { ...result, findings: [...result.findings, ...findings] }, flags);
 }

@@ -31,3 +31,17 @@ export function compareText(a: string, b: string): number {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/** The value under a key, made on first use. */
+export function memo<Key, Value>(cache: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as Value;
+}
+
+/** A record's own value, so that a key such as `constructor` finds nothing. */
+export function own<Value>(
+  record: Readonly<Record<string, Value>>,
+  key: string,
+): Value | undefined {
+  return Object.hasOwn(record, key) ? record[key] : undefined;
+}

@@ -1,16 +1,18 @@
 /** Why a job could not be done. Absent, denied, throttled and unreachable are different answers. */
-export type ErrorKind =
-  | 'access-denied'
-  | 'throttled'
-  | 'unreachable'
-  | 'credentials'
-  | 'region-not-enabled'
-  | 'usage'
-  | 'invalid-input'
-  | 'not-found'
-  | 'conflict'
-  | 'aws-error'
-  | 'internal';
+export const ERROR_KINDS = [
+  'access-denied',
+  'throttled',
+  'unreachable',
+  'credentials',
+  'region-not-enabled',
+  'usage',
+  'invalid-input',
+  'not-found',
+  'conflict',
+  'aws-error',
+  'internal',
+] as const;
+export type ErrorKind = (typeof ERROR_KINDS)[number];
 
 /** An error as a result reports it. */
 export interface Failure {

@@ -39,3 +39,8 @@ export function partitionOf(region: string): string {
 export function isOptIn(region: string): boolean {
   return regionRow(region)?.[1] ?? partitionOf(region) === 'aws';
 }
+
+/** The region itself if every account has it, or else one of its partition that they do. */
+export function alwaysEnabled(region: string): string {
+  return isOptIn(region) ? 'us-east-1' : region;
+}

@@ -1,4 +1,5 @@
 import type { ImageRecord } from '../../images/image.js';
+import type { AllowedImages } from '../../images/offer.js';
 
 export interface ImageSearch {
   /** Account ids and aliases. `anyone` is only for reporting lookalikes, never for choosing. */
@@ -6,9 +7,6 @@ export interface ImageSearch {
   /** Patterns, of which one must fit the name. */
   readonly names: readonly string[];
 }
-
-/** The account's Allowed AMIs setting in a region. `unknown` means that it may not be read. */
-export type AllowedImages = 'enabled' | 'audit-mode' | 'disabled' | 'unknown';
 
 /** Images and parameters in one region. Each method batches and pages within the API's limits. */
 export interface ImageApi {

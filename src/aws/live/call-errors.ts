@@ -1,0 +1,145 @@
+import { isThrottlingError } from '@smithy/core/retry';
+import { EksAmiError, type ErrorKind } from '../../core/errors.js';
+import { notEnabled, SCP_DENIAL } from '../refusals.js';
+import {
+  awsCodeOf,
+  detailOf,
+  isCertificateFault,
+  isDenial,
+  isNetworkFault,
+  NETWORK_STEP,
+  statusOf,
+} from './sdk-errors.js';
+
+export interface Attempt {
+  readonly region: string;
+  /** As IAM names it: `ec2:DescribeImages`. */
+  readonly action: string;
+}
+
+const RENEW = 'Renew them, and check them with: aws sts get-caller-identity';
+
+function failed(
+  { region }: Attempt,
+  kind: ErrorKind,
+  message: string,
+  nextStep: string,
+  cause?: unknown,
+): EksAmiError {
+  return new EksAmiError(kind, message, { region, nextStep, cause });
+}
+
+/** Turns what a call threw into the answer that it stands for. */
+export function callError(attempt: Attempt, cause: unknown): EksAmiError {
+  const { action, region } = attempt;
+  const error = (kind: ErrorKind, message: string, nextStep: string): EksAmiError =>
+    failed(attempt, kind, message, nextStep, cause);
+  const code = awsCodeOf(cause);
+
+  if (isDenial(cause)) {
+    return /service control policy/i.test(String(cause))
+      ? error(
+          'access-denied',
+          `${SCP_DENIAL} ${action} in ${region}.`,
+          `Leave the region out, or ask the organization's administrator to allow it.`,
+        )
+      : error(
+          'access-denied',
+          `You are not allowed to call ${action} in ${region}.`,
+          `Add ${action} to your IAM policy.`,
+        );
+  }
+  if (cause instanceof Error && isThrottlingError(cause as Parameters<typeof isThrottlingError>[0]))
+    return throttled(attempt, cause);
+  if (/^(?:ExpiredToken(?:Exception)?|RequestExpired)$/.test(code)) {
+    return error('credentials', 'Your AWS credentials have expired, or the clock is wrong.', RENEW);
+  }
+  if (/Signature|^MissingAuthenticationToken/.test(code)) {
+    return error(
+      'credentials',
+      'AWS rejects the signature of your credentials.',
+      'Check the secret key and the clock.',
+    );
+  }
+  if (isCertificateFault(cause)) {
+    return error(
+      'unreachable',
+      `The certificate of the endpoint is not trusted: ${detailOf(cause)}`,
+      "Behind a proxy, set AWS_CA_BUNDLE to a file with its authority's certificate.",
+    );
+  }
+  if (isNetworkFault(cause))
+    return error('unreachable', `Cannot reach ${region}: ${detailOf(cause)}`, NETWORK_STEP);
+  const status = statusOf(cause);
+  const said = `${[status && `HTTP ${status}`, /^\w*Error$|^Unknown$/.test(code) ? '' : code].filter(Boolean).join(', ')}`;
+  const message = `${action} failed in ${region}${said && ` (${said})`}: ${detailOf(cause)}`;
+  return status !== undefined && status >= 500
+    ? error('unreachable', message, 'Try again later, or leave the region out.')
+    : error('aws-error', message, NETWORK_STEP);
+}
+
+export function throttled(attempt: Attempt, cause?: unknown): EksAmiError {
+  const message = `AWS kept throttling ${attempt.action} in ${attempt.region}.`;
+  return failed(
+    attempt,
+    'throttled',
+    message,
+    "Try again later: the rate is shared with the account's other workloads.",
+    cause,
+  );
+}
+
+export function timedOut(attempt: Attempt, seconds: number): EksAmiError {
+  const message = `${attempt.region} did not answer within ${seconds} s.`;
+  return failed(
+    attempt,
+    'unreachable',
+    message,
+    `Raise --timeout, or leave the region out. ${NETWORK_STEP}`,
+  );
+}
+
+/** A reply that is well-formed and holds no answer must not read as "nothing there". */
+export function notAnAnswer(attempt: Attempt): EksAmiError {
+  return failed(
+    attempt,
+    'aws-error',
+    `The reply to ${attempt.action} in ${attempt.region} is not one of AWS's.`,
+    NETWORK_STEP,
+  );
+}
+
+/** What is known of a region in which AWS rejected the credentials. */
+export type Standing = 'not-enabled' | 'opted-in' | 'always-enabled' | 'unknown';
+
+export function rejected(attempt: Attempt, standing: Standing, cause: unknown): EksAmiError {
+  const { region } = attempt;
+  switch (standing) {
+    case 'not-enabled':
+      return notEnabled(region);
+    case 'opted-in':
+      return failed(
+        attempt,
+        'credentials',
+        `${region} is enabled, yet rejects your credentials.`,
+        'Those from the global STS endpoint work only in the default regions. Get them with AWS_STS_REGIONAL_ENDPOINTS=regional.',
+        cause,
+      );
+    case 'unknown':
+      return failed(
+        attempt,
+        'credentials',
+        `${region} rejects your credentials: either they are bad, or the region is not enabled.`,
+        'Allow ec2:DescribeRegions, which tells the two apart.',
+        cause,
+      );
+    case 'always-enabled':
+      return failed(
+        attempt,
+        'credentials',
+        `AWS rejects your credentials in ${region}.`,
+        `${RENEW}. China and GovCloud need their own.`,
+        cause,
+      );
+  }
+}

@@ -1,0 +1,120 @@
+import type { NodeHttpHandler } from '@smithy/node-http-handler';
+import { memo } from '../../core/collections.js';
+import { EksAmiError } from '../../core/errors.js';
+import { alwaysEnabled } from '../../images/regions.js';
+import {
+  type Attempt,
+  callError,
+  rejected,
+  type Standing,
+  throttled,
+  timedOut,
+} from './call-errors.js';
+import { type Credentials, loadCredentials } from './credentials.js';
+import { Deadline } from './deadline.js';
+import { pacer, type Rate } from './pace.js';
+import { Retries } from './retries.js';
+import { isRejection } from './sdk-errors.js';
+import type { Access, Settings } from './settings.js';
+
+export interface ClientConfig {
+  readonly region: string;
+  readonly profile: string | undefined;
+  readonly credentials: Credentials;
+  readonly requestHandler: NodeHttpHandler;
+  readonly retryStrategy: Retries;
+}
+
+export interface Service<Client> {
+  /** The prefix of its IAM actions. */
+  readonly prefix: string;
+  /** For each action in each region. */
+  readonly rate: Rate;
+  readonly createClient: (config: ClientConfig) => Client;
+}
+
+/** Makes one call, paced, retried and within the region's deadline. It throws only `EksAmiError`. */
+export type Caller<Client> = <Output>(
+  action: string,
+  send: (client: Client, options: { abortSignal: AbortSignal }) => Promise<Output>,
+) => Promise<Output>;
+
+/** What all calls for one account share: credentials, sockets, and each region's deadline. */
+export class Connection {
+  readonly #access: Access;
+  readonly #settings: Settings;
+  readonly #transport: NodeHttpHandler;
+  readonly #standingOf: (region: string) => Promise<Standing>;
+  readonly #deadlines: Map<string, Deadline> = new Map();
+  readonly #callers: Map<string, unknown> = new Map();
+  #credentials: Promise<Credentials> | undefined;
+
+  constructor(
+    access: Access,
+    settings: Settings,
+    transport: NodeHttpHandler,
+    standingOf: (region: string) => Promise<Standing>,
+  ) {
+    this.#access = access;
+    this.#settings = settings;
+    this.#transport = transport;
+    this.#standingOf = standingOf;
+  }
+
+  caller<Client>(service: Service<Client>, region: string): Caller<Client> {
+    return memo(this.#callers, `${service.prefix} ${region}`, () =>
+      this.#newCaller(service, region),
+    ) as Caller<Client>;
+  }
+
+  close(): void {
+    for (const deadline of this.#deadlines.values()) deadline.cancel();
+    this.#transport.destroy();
+  }
+
+  #newCaller<Client>(service: Service<Client>, region: string): Caller<Client> {
+    const { profile, maxAttempts } = this.#settings;
+    const deadline = memo(this.#deadlines, region, () => new Deadline(this.#access.timeoutSeconds));
+    const retryStrategy = new Retries(maxAttempts);
+    const pacers = new Map<string, ReturnType<typeof pacer>>();
+    let client: Client | undefined;
+
+    return async (action, send) => {
+      // Outside the deadline: signing in may wait for a person.
+      this.#credentials ??= loadCredentials(
+        this.#access,
+        this.#settings,
+        this.#transport,
+        alwaysEnabled(region),
+      );
+      const credentials = await this.#credentials;
+      const attempt: Attempt = { region, action: `${service.prefix}:${action}` };
+      try {
+        return await deadline.run(async () => {
+          await memo(pacers, action, () => pacer(service.rate))(deadline.signal);
+          client ??= service.createClient({
+            region,
+            profile,
+            credentials,
+            requestHandler: this.#transport,
+            retryStrategy,
+          });
+          const output = await send(client, { abortSignal: deadline.signal });
+          retryStrategy.throttled = false;
+          return output;
+        });
+      } catch (error) {
+        if (error instanceof EksAmiError) throw error;
+        if (isRejection(error)) throw rejected(attempt, await this.#standing(attempt), error);
+        if (!deadline.signal.aborted) throw callError(attempt, error);
+        throw retryStrategy.throttled
+          ? throttled(attempt)
+          : timedOut(attempt, this.#access.timeoutSeconds);
+      }
+    };
+  }
+
+  async #standing({ region }: Attempt): Promise<Standing> {
+    return alwaysEnabled(region) === region ? 'always-enabled' : this.#standingOf(region);
+  }
+}

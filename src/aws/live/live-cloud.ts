@@ -1,0 +1,65 @@
+import { memo } from '../../core/collections.js';
+import { EksAmiError } from '../../core/errors.js';
+import { alwaysEnabled, partitionOf } from '../../images/regions.js';
+import type { ImageApi } from '../api/images.js';
+import type { Cloud, RegionStatus } from '../cloud.js';
+import type { Standing } from './call-errors.js';
+import { Connection } from './connection.js';
+import { liveImages } from './images.js';
+import { describeRegions } from './regions.js';
+import { type Access, readSettings } from './settings.js';
+import { openTransport } from './transport.js';
+
+export interface LiveCloud extends Cloud {
+  close(): void;
+}
+
+export async function openLiveCloud(
+  access: Access,
+  account: string | undefined,
+): Promise<LiveCloud> {
+  // The SDK is bundled, so a user can do nothing about its plans for Node 20.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+  const settings = await readSettings(access);
+  const connection = new Connection(
+    access,
+    settings,
+    await openTransport(settings.caBundle),
+    standingOf,
+  );
+  const regionLists = new Map<string, Promise<RegionStatus[]>>();
+  const imageApis = new Map<string, ImageApi>();
+
+  function listRegions(from: string): Promise<RegionStatus[]> {
+    return memo(regionLists, partitionOf(from), () =>
+      describeRegions(connection, alwaysEnabled(from)),
+    );
+  }
+
+  async function standingOf(region: string): Promise<Standing> {
+    const home =
+      settings.region !== null && partitionOf(settings.region) === partitionOf(region)
+        ? settings.region
+        : region;
+    try {
+      const status = (await listRegions(home)).find((entry) => entry.region === region);
+      return status?.enabled ? 'opted-in' : 'not-enabled';
+    } catch (error) {
+      return error instanceof EksAmiError && error.kind === 'credentials'
+        ? 'always-enabled'
+        : 'unknown';
+    }
+  }
+
+  return {
+    source: 'aws',
+    account,
+    now: new Date(),
+    defaultRegion: async () => settings.region,
+    listRegions,
+    images: (region) => memo(imageApis, region, () => liveImages(connection, region)),
+    fleet: async (region) => (await import('./fleet.js')).liveFleet(connection, region),
+    stacks: async (region) => (await import('./stacks.js')).liveStacks(connection, region),
+    close: () => connection.close(),
+  };
+}

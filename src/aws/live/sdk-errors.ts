@@ -1,0 +1,51 @@
+import { codeOf, EksAmiError, messageOf } from '../../core/errors.js';
+
+const LONGEST_DETAIL = 300;
+
+export const NETWORK_STEP = 'Check the network, HTTPS_PROXY and AWS_ENDPOINT_URL.';
+
+/** AWS's name for an error, such as `ResourceNotFoundException`, also once it has been wrapped. */
+export function awsCodeOf(error: unknown): string {
+  const cause = error instanceof EksAmiError ? error.cause : error;
+  return cause instanceof Error ? cause.name : '';
+}
+
+export function statusOf(error: unknown): number | undefined {
+  return (error as { $metadata?: { httpStatusCode?: number } } | undefined)?.$metadata
+    ?.httpStatusCode;
+}
+
+/** What the SDK or AWS said, as one sentence of bounded length. */
+export function detailOf(error: unknown): string {
+  if (awsCodeOf(error) === 'AbortError') return 'no answer in time.';
+  const [line = ''] = (messageOf(error) || codeOf(error) || awsCodeOf(error)).trim().split('\n');
+  const text = line.replace(/ ?Encoded authorization failure message:.*/, '');
+  return text.length > LONGEST_DETAIL
+    ? `${text.slice(0, LONGEST_DETAIL)}…`
+    : text.replace(/\.?$/, '.');
+}
+
+export function isDenial(error: unknown): boolean {
+  return /^(?:UnauthorizedOperation|AccessDenied(?:Exception)?)$/.test(awsCodeOf(error));
+}
+
+/** AWS answers in this way both to bad credentials and in a region that is not enabled. */
+export function isRejection(error: unknown): boolean {
+  return /^(?:AuthFailure|UnrecognizedClientException|InvalidClientTokenId|OptInRequired)$/.test(
+    awsCodeOf(error),
+  );
+}
+
+export function isCertificateFault(error: unknown): boolean {
+  return /CERT|UNABLE_TO_VERIFY|UNABLE_TO_GET_ISSUER/.test(codeOf(error) ?? '');
+}
+
+export function isNetworkFault(error: unknown): boolean {
+  return (
+    /^(?:AbortError|TimeoutError)$/.test(awsCodeOf(error)) ||
+    isCertificateFault(error) ||
+    /\bE(?:CONN[A-Z]+|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH|TIMEDOUT|PIPE|PROTO)\b/.test(
+      `${codeOf(error)} ${messageOf(error)}`,
+    )
+  );
+}

@@ -1,0 +1,39 @@
+import { parseKnownFiles } from '@smithy/core/config';
+import { EksAmiError } from '../../core/errors.js';
+import { didYouMean } from '../../core/suggest.js';
+
+/** Whose credentials to use, and how long a region may take. */
+export interface Access {
+  readonly profile?: string;
+  readonly roleArn?: string;
+  readonly timeoutSeconds: number;
+  readonly mfaCode?: (serial: string) => Promise<string>;
+}
+
+/** The user's AWS configuration, read with the AWS CLI's order of precedence. */
+export interface Settings {
+  readonly profile: string | undefined;
+  readonly region: string | null;
+  readonly caBundle: string | undefined;
+  readonly maxAttempts: number | undefined;
+}
+
+export async function readSettings(access: Access): Promise<Settings> {
+  const { env } = process;
+  const profile = access.profile || env.AWS_PROFILE || env.AWS_DEFAULT_PROFILE || undefined;
+  const profiles = await parseKnownFiles({});
+  if (profile !== undefined && profile !== 'default' && !Object.hasOwn(profiles, profile)) {
+    const names = Object.keys(profiles).filter((name) => !/^(sso-session|services)\./.test(name));
+    throw new EksAmiError('credentials', `Your AWS configuration has no profile "${profile}".`, {
+      nextStep: didYouMean(profile, names, 'List the profiles with: aws configure list-profiles'),
+    });
+  }
+  const section = profiles[profile ?? 'default'] ?? {};
+  const maxAttempts = Number(env.AWS_MAX_ATTEMPTS || section.max_attempts);
+  return {
+    profile,
+    region: env.AWS_REGION || env.AWS_DEFAULT_REGION || section.region || null,
+    caBundle: env.AWS_CA_BUNDLE || section.ca_bundle || undefined,
+    maxAttempts: maxAttempts >= 1 ? maxAttempts : undefined,
+  };
+}

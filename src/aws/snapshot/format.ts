@@ -1,0 +1,57 @@
+import * as z from 'zod/mini';
+import { ERROR_KINDS } from '../../core/errors.js';
+
+export const SNAPSHOT_VERSION = 1;
+
+const text = z.string();
+const textOrNull = z.nullable(text);
+
+const image = z.object({
+  id: text,
+  name: text,
+  ownerId: text,
+  ownerAlias: textOrNull,
+  architecture: text,
+  createdAt: text,
+  deprecatesAt: textOrNull,
+  description: textOrNull,
+  state: text,
+  allowed: z.nullable(z.boolean()),
+  sourceImageId: textOrNull,
+  sourceImageRegion: textOrNull,
+});
+
+const failure = z.object({ kind: z.enum(ERROR_KINDS), message: text, nextStep: text });
+
+const region = z.object({
+  /** Null marks a parameter that does not exist. */
+  parameters: z.record(text, textOrNull),
+  /** By id. Null marks one that EC2 does not show. */
+  images: z.record(text, z.nullable(image)),
+  /** For each owner, the name patterns of which `images` holds every match. */
+  searched: z.record(text, z.array(text)),
+  /** The account that the owner `self` stands for. */
+  self: z.optional(text),
+  allowedImages: z.optional(z.enum(['enabled', 'audit-mode', 'disabled', 'unknown'])),
+  /** Why a kind of question got no answer. */
+  failures: z.record(text, failure),
+});
+
+const account = z.object({
+  name: textOrNull,
+  defaultRegion: textOrNull,
+  regionList: z.nullable(z.array(z.object({ region: text, enabled: z.boolean() }))),
+  regions: z.record(text, region),
+});
+
+export const snapshotSchema = z.object({
+  snapshotVersion: z.literal(SNAPSHOT_VERSION),
+  recordedAt: z.iso.datetime(),
+  /** Set if it was recorded from the demo, whose data it then stays. */
+  demo: z.optional(z.boolean()),
+  accounts: z.array(account).check(z.minLength(1)),
+});
+
+export type Snapshot = z.infer<typeof snapshotSchema>;
+export type AccountSnapshot = z.infer<typeof account>;
+export type RegionSnapshot = z.infer<typeof region>;

@@ -1,0 +1,107 @@
+import type { Cloud } from '../../aws/cloud.js';
+import { unique } from '../../core/collections.js';
+import { EksAmiError, type Failure, type Skipped, usageError } from '../../core/errors.js';
+import { KNOWN_REGIONS, parseRegion, partitionOf } from '../../images/regions.js';
+import { type AwsOptions, itemsOf, type RegionOptions } from './options.js';
+
+/** The regions that a command still has to ask, and what became of the others. */
+export interface Scope {
+  readonly cloud: Cloud;
+  /** Sorted. */
+  readonly regions: readonly string[];
+  /** Those that `--all-regions` alone brought in, which a service control policy may take out. */
+  readonly optional: readonly string[];
+  readonly errors: readonly Failure[];
+  readonly skipped: readonly Skipped[];
+  readonly onProgress: AwsOptions['onProgress'];
+  /** What else the user of this command could do about a failure. */
+  readonly wayRound?: (failure: Failure) => string | undefined;
+}
+
+type Options = RegionOptions & Pick<AwsOptions, 'onProgress'>;
+
+/** Regions that must all answer, such as those of a pin. */
+export function scopeOf(
+  cloud: Cloud,
+  regions: readonly string[],
+  { onProgress }: Options = {},
+): Scope {
+  return {
+    cloud,
+    regions: unique(regions).sort(),
+    optional: [],
+    errors: [],
+    skipped: [],
+    onProgress,
+  };
+}
+
+/** The regions that the flags name. `required` counts as named too. */
+export async function chooseRegions(
+  cloud: Cloud,
+  options: Options,
+  required: readonly string[] = [],
+): Promise<Scope> {
+  const named = [...itemsOf(options.region).map(parseRegion), ...required];
+  const excluded = itemsOf(options.excludeRegion).map(parseRegion);
+  const wanted = (region: string): boolean => !excluded.includes(region);
+
+  let scope: Scope;
+  if (options.allRegions) {
+    const start = named[0] ?? (await configuredRegion(cloud)) ?? 'us-east-1';
+    const siblings = ['us-east-1', 'us-west-2', ...KNOWN_REGIONS].filter(
+      (region) => partitionOf(region) === partitionOf(start),
+    );
+    const listed = await listRegions(cloud, [start, ...siblings].find(wanted) ?? start);
+    const others = listed.filter(({ region }) => wanted(region) && !named.includes(region));
+    const optional = others.filter(({ enabled }) => enabled).map(({ region }) => region);
+    const skipped = others
+      .filter(({ enabled }) => !enabled)
+      .map(({ region }) => region)
+      .sort();
+    scope = {
+      ...scopeOf(cloud, [...named.filter(wanted), ...optional], options),
+      optional,
+      skipped: skipped.map((region) => ({ region, reason: 'not-enabled', account: cloud.account })),
+    };
+  } else {
+    scope = scopeOf(
+      cloud,
+      (named.length > 0 ? named : [await defaultRegion(cloud)]).filter(wanted),
+      options,
+    );
+  }
+  if (scope.regions.length > 0) return scope;
+  throw usageError(
+    '--exclude-region leaves no region.',
+    'Name another with --region, or add --all-regions.',
+  );
+}
+
+async function configuredRegion(cloud: Cloud): Promise<string | null> {
+  const region = await cloud.defaultRegion();
+  return region === null ? null : parseRegion(region);
+}
+
+async function defaultRegion(cloud: Cloud): Promise<string> {
+  const region = await configuredRegion(cloud);
+  if (region !== null) return region;
+  throw usageError(
+    'No region was given, and your AWS configuration has none.',
+    'Add --region eu-west-1 or --all-regions, or set AWS_REGION.',
+  );
+}
+
+async function listRegions(cloud: Cloud, from: string): ReturnType<Cloud['listRegions']> {
+  try {
+    return await cloud.listRegions(from);
+  } catch (error) {
+    if (!(error instanceof EksAmiError) || error.region === null || error.kind === 'credentials')
+      throw error;
+    throw new EksAmiError(error.kind, `Cannot list the regions. ${error.message}`, {
+      region: error.region,
+      cause: error.cause,
+      nextStep: `${error.nextStep} Or name the regions with --region, or set AWS_REGION to another to start from.`,
+    });
+  }
+}

@@ -1,0 +1,104 @@
+import pLimit from 'p-limit';
+import { isScpDenial } from '../../aws/refusals.js';
+import { compareText, unique } from '../../core/collections.js';
+import { EksAmiError, type Failure, IncompleteError } from '../../core/errors.js';
+import { shellCommand } from '../../core/shell.js';
+import { listOf } from '../../core/words.js';
+import type { Scope } from './scope.js';
+
+/** What the regions answered. As a scope it holds those that did, ready for a further question. */
+export interface Survey<Answer> extends Scope {
+  /** In the order of `regions`. */
+  readonly answers: ReadonlyMap<string, Answer>;
+}
+
+/**
+ * Asks all regions at once, or `atOnce` at a time. One that fails is named and hides no other.
+ * It throws if none answers, and for an error that is no region's own, such as no credentials.
+ */
+export async function askRegions<Answer>(
+  scope: Scope,
+  ask: (region: string) => Promise<Answer>,
+  atOnce: number = Infinity,
+): Promise<Survey<Answer>> {
+  let done = 0;
+  const outcomes = await pLimit(atOnce).map(scope.regions, async (region) => {
+    try {
+      return { region, answer: await ask(region) };
+    } catch (error) {
+      if (error instanceof EksAmiError && error.region !== null) return { region, error };
+      throw error;
+    } finally {
+      scope.onProgress?.(++done, scope.regions.length);
+    }
+  });
+
+  const { account } = scope.cloud;
+  const answers = new Map<string, Answer>();
+  const errors = [...scope.errors];
+  const skipped = [...scope.skipped];
+  const noneAnswered = outcomes.every(({ error }) => error);
+  for (const { region, ...outcome } of outcomes) {
+    if (!outcome.error) answers.set(region, outcome.answer);
+    else if (isScpDenial(outcome.error) && scope.optional.includes(region) && !noneAnswered) {
+      skipped.push({ region, reason: 'scp-denied', account });
+    } else {
+      const failure = outcome.error.toFailure();
+      const nextStep = [failure.nextStep, scope.wayRound?.(failure) ?? []].flat().join(' ');
+      errors.push({ ...failure, nextStep, region, account });
+    }
+  }
+  const survey = {
+    ...scope,
+    regions: [...answers.keys()],
+    answers,
+    errors: byRegion(errors),
+    skipped: byRegion(skipped),
+  };
+  if (noneAnswered && outcomes.length > 0) throw noAnswer(survey);
+  return survey;
+}
+
+/** The scope without the regions that have failed. It throws if that leaves none. */
+export function withFailures<Narrowed extends Scope>(
+  scope: Narrowed,
+  failures: readonly Failure[],
+): Narrowed {
+  const regions = scope.regions.filter(
+    (region) => !failures.some((failure) => failure.region === region),
+  );
+  const narrowed = { ...scope, regions, errors: byRegion([...scope.errors, ...failures]) };
+  if (regions.length === 0) throw noAnswer(narrowed);
+  return narrowed;
+}
+
+/** For what must never be partial. `what` is the subject of a sentence: `A map`. */
+export function requireComplete(
+  { errors, skipped }: Pick<Scope, 'errors' | 'skipped'>,
+  what: string,
+): void {
+  if (errors.length === 0) return;
+  const regions = unique(errors.flatMap(({ region }) => region ?? []));
+  throw new IncompleteError(`${what} is never partial, and ${listOf(regions, 3)} gave no image.`, {
+    nextStep: `Mend the cause below, or add: ${shellCommand('--exclude-region', regions.join(','))}`,
+    failures: errors,
+    skipped,
+  });
+}
+
+function noAnswer({ errors, skipped }: Scope): EksAmiError {
+  const [only] = errors;
+  if (only && errors.length === 1) return new EksAmiError(only.kind, only.message, only);
+  const absent = errors.every(({ kind }) => kind === 'not-found');
+  return new IncompleteError(absent ? 'No region has such an image.' : 'No region answered.', {
+    nextStep: 'The cause is below.',
+    failures: errors,
+    skipped,
+  });
+}
+
+function byRegion<Entry extends { readonly region: string | null }>(
+  entries: readonly Entry[],
+): Entry[] {
+  return entries.toSorted((a, b) => compareText(a.region ?? '', b.region ?? ''));
+}

@@ -1,0 +1,29 @@
+import { usageError } from '../core/errors.js';
+import type { Image } from './image.js';
+import type { Selection } from './selection.js';
+
+/** One kind of image in each of its regions: a pin, or what `resolve` found. */
+export interface AmiMap {
+  readonly name: string;
+  readonly select: Selection;
+  /** Null for a custom source, and where the regions differ. */
+  readonly release: string | null;
+  readonly images: Readonly<Record<string, Image>>;
+}
+
+export const DEFAULT_MAP_NAME = 'eks';
+
+/** A name that is also a variable's in every format. */
+export const MAP_NAME: RegExp = /^[a-z][a-z0-9_]*$/;
+
+export function parseMapName(text: string): string {
+  if (MAP_NAME.test(text)) return text;
+  const mended = text
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '_')
+    .replace(/^[^a-z]+|_$/g, '');
+  throw usageError(
+    `"${text}" cannot be a name: it takes lower-case letters, digits and _, and starts with a letter.`,
+    `Use one such as ${mended || 'gpu'}.`,
+  );
+}
