@@ -14,7 +14,7 @@ type Result = { region: string } & Record<(typeof METHODS)[number], { id: string
 function auditCommand(lookups: Lookups, bench: Bench): Command {
   return bench.eksAmi('audit --all-regions -k 1.33 -o json', {
     env: lookups.aws.env,
-    check(stdout) {
+    check(stdout: string): void {
       const results: Result[] = JSON.parse(stdout).results;
       const found = results.map((result) => [
         result.region,

@@ -25,7 +25,7 @@ export function awsCliBaseline(lookups: Lookups): Command {
       PATTERN: lookups.namePattern,
       REGIONS: lookups.regions.map((region) => `${region} ${ownerIn(lookups, region)}`).join('\n'),
     },
-    check(stdout) {
+    check(stdout: string): void {
       const lines = stdout
         .trim()
         .split('\n')

@@ -63,7 +63,7 @@ export function terraformBaseline(lookups: Lookups, bench: Bench): Command {
     args: ['plan', '-no-color'],
     cwd,
     env,
-    check(stdout) {
+    check(stdout: string): void {
       const entries = [...stdout.matchAll(/([a-z]+-[a-z]+-\d) += \[([^\]]*)\]/g)];
       const found = entries.map(([, region, list]) => [region, list?.match(/ami-\w+/g)]);
       checkAnswers(lookups, Object.fromEntries(found));
