@@ -1,15 +1,87 @@
-import { isRecord } from '../../core/collections.js';
+import { undoCopying } from './copying.js';
+import { isEvent, isPlan, splitRuns } from './json-kinds.js';
+import { type FoundJson, findJson, tryParse } from './json-values.js';
+import { planTexts } from './plan-texts.js';
 import type { Recognised } from './recognised.js';
+import { binaryInput, brokenJson, emptyInput, refuseJson, refuseText } from './refusals.js';
+import { type Log, readLog } from './sections.js';
 
-/** Says what a text holds, by its content alone. */
+const START_OF_JSON = /^\s*[{["]/;
+const START_OF_OBJECT = /^(?:\[\s*)?\{\s*(?:"|$)/;
+const START_OF_PLAN = /^\{\s*"(?:format_version|terraform_version|resource_changes)"/;
+const START_OF_EVENT = /^\{\s*"@/;
+
+/** Numbers the entries where one unit has several of a kind. */
+function numbered<Entry extends Recognised>(entries: Entry[]): Entry[] {
+  if (entries.length < 2) return entries;
+  return entries.map((entry, index) => {
+    const number = `plan ${index + 1}`;
+    return { ...entry, unit: entry.unit === null ? number : `${entry.unit}, ${number}` };
+  });
+}
+
+function plansIn(name: string, unit: string | null, found: FoundJson): Recognised[] {
+  if (found.broken.some((start) => START_OF_PLAN.test(start))) throw brokenJson(name);
+  const damaged = found.broken.filter((start) => START_OF_EVENT.test(start)).length;
+  const runs = splitRuns(found.values.flat().filter(isEvent));
+  const plans = found.values.filter(isPlan);
+  const texts = planTexts(undoCopying(found.rest));
+  return [
+    ...numbered(plans.map((value) => ({ kind: 'plan-json', name, unit, value }))),
+    ...numbered(runs.map((events) => ({ kind: 'plan-stream', name, unit, events, damaged }))),
+    ...numbered(texts.map((lines) => ({ kind: 'plan-text', name, unit, lines }))),
+  ];
+}
+
+/** A unit that a log announces and never shows gets an empty plan, which cannot pass. */
+function unseenPlans(name: string, { announced }: Log, plans: readonly Recognised[]): Recognised[] {
+  if (announced.length <= new Set(plans.map(({ unit }) => unit)).size) return [];
+  const lastStep = (unit: string): string => unit.slice(unit.lastIndexOf('/') + 1);
+  const seen = new Set(plans.flatMap(({ unit }) => (unit === null ? [] : lastStep(unit))));
+  const unseen = announced.filter((unit) => !seen.has(lastStep(unit)));
+  // Where the plans are not labelled, only their number tells that some are missing.
+  const units = seen.size > 0 || plans.length === 0 ? unseen : [];
+  return (units.length > 0 ? units : [`one of ${announced.length} units`]).map((unit) => ({
+    kind: 'plan-text',
+    name,
+    unit,
+    lines: [],
+  }));
+}
+
+function otherJson(name: string, value: unknown): Recognised {
+  refuseJson(name, value);
+  return { kind: 'json', name, unit: null, value };
+}
+
+function recogniseLog(name: string, original: string): Recognised[] {
+  if (original.includes('\0')) throw binaryInput(name);
+  const log = readLog(original);
+  const found = log.sections.map(({ unit, lines }) => ({ unit, json: findJson(lines) }));
+  const plans = found.flatMap(({ unit, json }) => plansIn(name, unit, json));
+  const all = [...plans, ...unseenPlans(name, log, plans)];
+  if (all.length > 0) return all;
+
+  const text = log.lines.join('\n');
+  if (text.trim() === '') throw emptyInput(name);
+  const broken = found.some(({ json }) => json.broken.length > 0);
+  const values = found.flatMap(({ json }) => json.values);
+  const isYaml = /^(?:Resources|AWSTemplateFormatVersion):/m.test(text);
+  if (values.length > 0 && !broken && !isYaml) return values.map((value) => otherJson(name, value));
+  if (START_OF_OBJECT.test(text.trimStart())) throw brokenJson(name);
+  if (!isYaml) refuseText(name, text);
+  return [{ kind: 'text', name, unit: null, text, original }];
+}
+
+/**
+ * Says what a text holds, by its content alone. A log gives one entry for each plan in it.
+ * Throws if the text is empty, is broken JSON, or is something of Terraform's that is no plan.
+ */
 export function recognise(name: string, text: string): Recognised[] {
-  if (text.trimStart().startsWith('{')) {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) && 'planned_values' in value
-      ? [{ kind: 'plan-json', name, unit: null, value }]
-      : [{ kind: 'json', name, unit: null, value }];
-  }
-  return /^Plan: |^No changes/m.test(text)
-    ? [{ kind: 'plan-text', name, unit: null, lines: text.split(/\r?\n/) }]
-    : [{ kind: 'text', name, unit: null, text, original: text }];
+  const value = START_OF_JSON.test(text) ? tryParse(text) : undefined;
+  if (value === undefined) return recogniseLog(name, text);
+  if (typeof value === 'string') return recogniseLog(name, value);
+  if (isPlan(value)) return [{ kind: 'plan-json', name, unit: null, value }];
+  const streams = plansIn(name, null, { values: [value], broken: [], rest: [] });
+  return streams.length > 0 ? streams : [otherJson(name, value)];
 }

@@ -20,7 +20,7 @@ const paragraphs = (lines: readonly string[]): string =>
     .filter(Boolean)
     .join('\n\n');
 
-function valueOf(line: string): { name: string; statement: string }[] {
+function namedValue(line: string): { name: string; statement: string }[] {
   const [name, statement] = splitFirstWord(line.replace(VALUE, ''));
   return name === 'while' ? [] : [{ name, statement }];
 }
@@ -63,7 +63,7 @@ export function parseDiagnostic(first: string, body: readonly string[]): Diagnos
     address: address ?? declared,
     ...(file && { location: `${file}:${number}` }),
     ...(code.length > 0 && { code: code.join('\n') }),
-    ...(values.length > 0 && { values: values.flatMap(valueOf) }),
+    ...(values.length > 0 && { values: values.flatMap(namedValue) }),
     ...(!address && !source && fromBullets(lines)),
   };
 }

@@ -1,0 +1,60 @@
+import { endOfString } from '../terraform/text/strings.js';
+
+const FOLDED = /(?:^| )(?:resource|data) "[\w-]+" "[\w-]+" \{ +[^\s}#]/;
+const TOKEN_BREAKS =
+  /(?<=[{[,(]|replacement) +(?=[^\s#])| +(?=[-+~] |[-+]\/[-+] |<= |# (?!forces|whitespace)|[}\])]|Plan: \d)|(?<![-+~ ]) +(?=(?:[\w-]+|\0) +=|[a-z_]+ \{)/;
+
+/** The text with each string replaced by a NUL, which no input holds, and the strings. */
+function withoutStrings(line: string): { text: string; strings: string[] } {
+  const strings: string[] = [];
+  let text = '';
+  let from = 0;
+  for (let start = line.indexOf('"'); start !== -1; start = line.indexOf('"', from)) {
+    const end = endOfString(line, start);
+    if (end === -1) break;
+    text += `${line.slice(from, start)}\0`;
+    strings.push(line.slice(start, end));
+    from = end;
+  }
+  return { text: text + line.slice(from), strings };
+}
+
+/** Breaks up a block that became one line, as it does between single backticks on a web page. */
+export function unfold(line: string): string | string[] {
+  if (line.startsWith('        ') || !FOLDED.test(line.replace(/ +/g, ' '))) return line;
+  const { text, strings } = withoutStrings(line);
+  let next = 0;
+  return text
+    .replace(/ +/g, ' ')
+    .split(TOKEN_BREAKS)
+    .map((part) => part.replaceAll('\0', () => strings[next++] ?? ''));
+}
+
+const ATTRIBUTE = /^[-+~ ]*(?:\w+|"[^"]*") +=(?: |$)/;
+const OWN_LINE = /^(?:\s|$|[-+~#] |[-+]\/[-+] |[}\])]|Plan: |\.{3})/;
+
+function hasOpenString(line: string): boolean {
+  return withoutStrings(line).text.includes('"');
+}
+
+/** Whether an attribute's line stops in the middle of its value. */
+function isUnfinished(line: string): boolean {
+  return /(?:->?|=|\(k[\w ]{0,17}) ?$/.test(line.slice(-24)) || hasOpenString(line);
+}
+
+/** Joins the long attribute lines that a terminal or a mail program has wrapped. */
+export function rejoin(lines: readonly string[]): string[] {
+  const joined: string[] = [];
+  for (let at = 0; at < lines.length; ) {
+    const line = lines[at++] ?? '';
+    const rest: string[] = [];
+    const isAttribute = !OWN_LINE.test(lines[at] ?? '') && ATTRIBUTE.test(line);
+    if (isAttribute && (isUnfinished(line) || /^(?:-> |> |forces repl)/.test(lines[at] ?? ''))) {
+      while (!OWN_LINE.test(lines[at] ?? '') && !ATTRIBUTE.test(lines[at] ?? '')) {
+        rest.push(lines[at++] ?? '');
+      }
+    }
+    joined.push(line + rest.join(''));
+  }
+  return joined;
+}

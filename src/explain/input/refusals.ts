@@ -1,0 +1,101 @@
+import { isRecord } from '../../core/collections.js';
+import { type EksAmiError, invalidInput } from '../../core/errors.js';
+
+const MAKE_A_PLAN =
+  'Make one: terraform plan -out=tfplan && terraform show -json tfplan > plan.json';
+
+/** Something that people hand over in place of a plan. */
+interface Mistake<Input> {
+  readonly is: (input: Input) => boolean;
+  readonly what: string;
+  readonly nextStep?: string;
+}
+
+const isResourceChange = (value: unknown): boolean =>
+  isRecord(value) && 'address' in value && isRecord(value.change);
+
+const has =
+  (...keys: string[]) =>
+  (value: unknown): boolean =>
+    isRecord(value) && keys.every((key) => key in value);
+
+const JSON_MISTAKES: readonly Mistake<unknown>[] = [
+  {
+    is: (value) => has('version', 'serial')(value) || has('terraform_version', 'resources')(value),
+    what: 'a Terraform state file, which says what exists and not what will change',
+  },
+  { is: has('format_version', 'valid'), what: 'the output of terraform validate, not a plan' },
+  { is: has('format_version', 'provider_schemas'), what: 'a list of provider schemas, not a plan' },
+  {
+    is: has('format_version'),
+    what: 'a Terraform state, which terraform show -json prints when it is given no plan file',
+  },
+  {
+    is: (value) => isResourceChange(Array.isArray(value) ? value[0] : value),
+    what: 'only a part of a plan in JSON',
+    nextStep: 'Give all that terraform show -json tfplan prints, without a filter.',
+  },
+];
+
+const matches =
+  (pattern: RegExp) =>
+  (text: string): boolean =>
+    pattern.test(text);
+
+const TEXT_MISTAKES: readonly Mistake<string>[] = [
+  {
+    is: matches(/^# \S+:\n(?:resource|data) "/m),
+    what: 'a Terraform state, which terraform show prints when it is given no plan file',
+  },
+  { is: matches(/^diff --git /m), what: 'a diff of source files, not a plan' },
+  {
+    is: matches(
+      /^(?:(?:resource|data) "[\w-]+" "[\w-]+"|(?:module|variable|provider|output) "[\w-]+"|terraform|locals) ?\{/m,
+    ),
+    what: 'Terraform source code, not a plan',
+    nextStep: `Give a plan, and this file's folder beside it if you like. ${MAKE_A_PLAN}`,
+  },
+  {
+    is: matches(
+      /^(?:Terraform|OpenTofu) has been successfully initialized|^Initializing the backend/m,
+    ),
+    what: 'the output of terraform init, with no plan after it',
+  },
+];
+
+function refuse<Input>(name: string, input: Input, mistakes: readonly Mistake<Input>[]): void {
+  const mistake = mistakes.find(({ is }) => is(input));
+  if (mistake) throw invalidInput(`${name} is ${mistake.what}.`, mistake.nextStep ?? MAKE_A_PLAN);
+}
+
+/** Throws if the value is some other JSON of Terraform's than a plan. */
+export function refuseJson(name: string, value: unknown): void {
+  refuse(name, value, JSON_MISTAKES);
+}
+
+/** Throws if the text is some other text of Terraform's than a plan. */
+export function refuseText(name: string, text: string): void {
+  refuse(name, text, TEXT_MISTAKES);
+}
+
+export function emptyInput(name: string): EksAmiError {
+  return invalidInput(
+    `${name} is empty.`,
+    'Check that the command which wrote it succeeded. Terraform writes its errors to stderr.',
+  );
+}
+
+export function binaryInput(name: string): EksAmiError {
+  return invalidInput(
+    `${name} is not text.`,
+    'If it is a saved plan, convert it: terraform show -json tfplan > plan.json',
+  );
+}
+
+/** The parser's own message is left out, because it quotes the text, which may be secret. */
+export function brokenJson(name: string): EksAmiError {
+  return invalidInput(
+    `${name} holds JSON that is cut off or damaged.`,
+    'Write it straight to a file, as in terraform show -json tfplan > plan.json. Logs shorten long lines.',
+  );
+}
