@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { EksAmiError, usageError } from '../../core/errors.js';
+import type { Source } from '../../core/report.js';
+import { MEBIBYTE, readText } from '../../io/read-file.js';
+import { parseLock } from '../../pins/lock/parse.js';
+import { type Lock, MAKE_A_PIN } from '../../pins/pin.js';
+
+export interface LockOptions {
+  /** The lock file. The default is `eks-ami.lock.json`. */
+  readonly lock?: string;
+  /** Accept a lock that was made from demo data. */
+  readonly demo?: boolean;
+}
+
+export const LARGEST_LOCK: number = 32 * MEBIBYTE;
+
+export function lockPath({ lock = 'eks-ami.lock.json' }: LockOptions): string {
+  if (lock.trim() !== '') return lock;
+  throw usageError('--lock was given an empty value.', 'Check that the variable in it is set.');
+}
+
+/** The lock, which must exist. `source` is that of the answers that it will be compared with. */
+export function readLock(options: LockOptions, source: Source = 'local'): Lock {
+  const lock = load(lockPath(options));
+  checkOrigin(lock, options, source);
+  return lock;
+}
+
+/** For a command that works without one. Only a lock that `--lock` names has to exist. */
+export function readLockIfAny(options: LockOptions, source: Source = 'local'): Lock | null {
+  if (options.lock !== undefined) return readLock(options, source);
+  if (!existsSync(lockPath(options))) return null;
+  const lock = load(lockPath(options));
+  // A real lock that happens to be in the folder has nothing to do with the demo.
+  if (source === 'demo' && !lock.demo) return null;
+  checkOrigin(lock, options, source);
+  return lock;
+}
+
+/** Keeps demo data and real data apart, in both directions. */
+export function checkOrigin(lock: Lock, { demo }: LockOptions, source: Source): void {
+  if (lock.pins.length === 0) return;
+  if (lock.demo && !demo && source !== 'demo') {
+    throw usageError(
+      `${lock.path} was made from demo data, so its images do not exist.`,
+      'Add --demo to go on with the demo. For real pins, delete the file and pin again.',
+    );
+  }
+  if (!lock.demo && source === 'demo') {
+    throw usageError(
+      `${lock.path} holds real pins, which are never mixed with demo data.`,
+      'Give the demo a file of its own: --lock demo.lock.json',
+    );
+  }
+}
+
+function load(path: string): Lock {
+  if (existsSync(path)) return parseLock(readText(path, LARGEST_LOCK), path);
+  throw new EksAmiError('not-found', `There is no lock file at ${path}.`, {
+    nextStep: `Name yours with --lock. ${MAKE_A_PIN}`,
+  });
+}

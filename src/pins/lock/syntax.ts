@@ -1,0 +1,61 @@
+import { findNodeAtLocation, type JSONPath, parseTree, visit } from 'jsonc-parser';
+import { type EksAmiError, invalidInput } from '../../core/errors.js';
+
+export const RESTORE = 'Mend it by hand, or restore it from version control.';
+
+const CONFLICT_MARKER = /^(?:<{7}|={7}|>{7})(?:[ \r\n]|$)/m;
+const DEEPEST = 64;
+
+/** The value of a lock's text. What JSON would silently drop, a key given twice, is an error. */
+export function parseJson(text: string, path: string): unknown {
+  if (text.trim() === '') {
+    throw invalidInput(`${path} is empty.`, 'Restore it from version control, or delete it.');
+  }
+  const marker = CONFLICT_MARKER.exec(text);
+  if (marker) {
+    throw invalidInput(
+      `${path}:${lineAt(text, marker.index)} has a merge conflict marker.`,
+      'Keep one side of each conflict, then run "eks-ami check".',
+    );
+  }
+  const fault = (offset: number, problem: string): EksAmiError =>
+    invalidInput(`${path}:${lineAt(text, offset)} ${problem}.`, RESTORE);
+  const open: Set<string>[] = [];
+  const enter = (offset: number): void => {
+    if (open.push(new Set()) > DEEPEST) throw fault(offset, 'is nested too deeply for a lock');
+  };
+  const leave = (): void => void open.pop();
+  visit(
+    text,
+    {
+      onObjectBegin: enter,
+      onArrayBegin: enter,
+      onObjectEnd: leave,
+      onArrayEnd: leave,
+      onObjectProperty: (key, offset) => {
+        if (open.at(-1)?.has(key)) throw fault(offset, `gives "${key}" a second time`);
+        open.at(-1)?.add(key);
+      },
+      onError: (_code, offset) => {
+        const rest = text.slice(offset).trim();
+        const found = rest === '' ? 'it ends too soon' : `"${rest.slice(0, 1)}" cannot come here`;
+        throw fault(offset, `is not valid JSON: ${found}`);
+      },
+    },
+    { disallowComments: true },
+  );
+  return JSON.parse(text);
+}
+
+/** The line of a field, or of the nearest one around it that exists. */
+export function lineOf(text: string, field: JSONPath): number {
+  const root = parseTree(text);
+  const node = root && findNodeAtLocation(root, field);
+  return node || field.length === 0
+    ? lineAt(text, node?.offset ?? 0)
+    : lineOf(text, field.slice(0, -1));
+}
+
+function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split(/\r\n?|\n/).length;
+}

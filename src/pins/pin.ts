@@ -1,0 +1,53 @@
+import { usageError } from '../core/errors.js';
+import { didYouMean } from '../core/suggest.js';
+import { listOf } from '../core/words.js';
+import type { AmiMap } from '../images/ami-map.js';
+import type { Policy } from '../images/choose.js';
+
+export interface PinPolicy extends Policy {
+  /** The pin whose release this one takes, when `update` names it. */
+  readonly follows: string | null;
+}
+
+/** One kind of image, held at one release in each of its regions. */
+export interface Pin extends AmiMap {
+  readonly policy: PinPolicy;
+  /** The ARNs of the clusters that it is for. With none, it is for any that it fits. */
+  readonly clusters: readonly string[];
+}
+
+export interface Lock {
+  /** The file, as the user named it. */
+  readonly path: string;
+  /** Whether it was made from demo data. */
+  readonly demo: boolean;
+  /** Sorted by name. */
+  readonly pins: readonly Pin[];
+}
+
+export function regionsOf({ images }: Pick<Pin, 'images'>): string[] {
+  return Object.keys(images).sort();
+}
+
+export function findPin({ pins }: Lock, name: string): Pin | undefined {
+  return pins.find((pin) => pin.name === name);
+}
+
+export function requirePin(lock: Lock, name: string): Pin {
+  const pin = findPin(lock, name);
+  if (pin) return pin;
+  const names = lock.pins.map((known) => known.name);
+  throw usageError(
+    `${lock.path} has no pin named "${name}".`,
+    didYouMean(name, names, names.length > 0 ? `It has ${listOf(names, 8)}.` : MAKE_A_PIN),
+  );
+}
+
+export const MAKE_A_PIN = 'Make one: eks-ami pin -k VERSION -r REGION';
+
+/** The pins that are named, or all if none is, in the lock's order. There is at least one. */
+export function selectPins(lock: Lock, names: readonly string[] = []): Pin[] {
+  const named = names.map((name) => requirePin(lock, name));
+  if (lock.pins.length === 0) throw usageError(`${lock.path} has no pins.`, MAKE_A_PIN);
+  return lock.pins.filter((pin) => named.length === 0 || named.includes(pin));
+}
