@@ -1,6 +1,11 @@
-// biome-ignore lint/suspicious/noControlCharactersInRegex: escape sequences are what it matches
-const ESCAPE_SEQUENCE =
-  /\x1b(?:\[[\d;?]{0,40}[A-Za-z]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\(B)/g;
+const ESC = '\x1b';
+const BEL = '\x07';
+
+/** Colours and cursor movements, links and titles, and the reset that `tput` adds. */
+const ESCAPE_SEQUENCE = new RegExp(
+  String.raw`${ESC}(?:\[[\d;?]{0,40}[A-Za-z]|\][^${BEL}${ESC}\n]{0,2000}(?:${BEL}|${ESC}\\)|\(B)`,
+  'g',
+);
 
 /** What logs, editors and web pages make of the escape byte. It may also be dropped. */
 const SPELLING = String.raw`\\u001[bB]|\\x1[bB]|\\033|\\e|\^\[|&#27;|#x1[bB]|#033|<0x1b>|ESC|[?←␛\ufffd]|`;
@@ -12,7 +17,7 @@ const TOOL_COLOUR = new RegExp(
 
 /** The text without colour codes, whether they are intact or mangled. */
 export function withoutColours(text: string): string {
-  if (text.includes('\x1b')) return text.replace(ESCAPE_SEQUENCE, '');
+  if (text.includes(ESC)) return text.replace(ESCAPE_SEQUENCE, '');
   const spelling = /\[(?:0|39)m/.test(text) ? TOOL_COLOUR.exec(text)?.[1] : undefined;
   if (spelling === undefined) return text;
   const literal = spelling.replace(/[\\^[?]/g, '\\$&');

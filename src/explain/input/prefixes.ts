@@ -16,8 +16,8 @@ const PREFIXES: readonly RegExp[] = [
   String.raw`(?<unit>[^\t]{1,200})\t[^\t]{1,200}\t(?=\d{4}-)`,
   // GitLab follows the time with the number and kind of the stream.
   String.raw`(?:${DATE_TIME}|\[${DATE_TIME}\])(?: \d\d[OE]\+?)?(?: |$)`,
-  String.raw`(?:STDOUT|STDERR|INFO|ERROR|WARN) +(?:${UNIT} +)?${TOOL}:(?: |$)`,
-  String.raw`(?:STDOUT|STDERR) +(?:${UNIT}(?: |$))?`,
+  `(?:STDOUT|STDERR|INFO|ERROR|WARN) +(?:${UNIT} +)?${TOOL}:(?: |$)`,
+  `(?:STDOUT|STDERR) +(?:${UNIT}(?: |$))?`,
   String.raw`(?:\[${TOOL}\]:?|${TOOL}:)(?: |$)`,
   String.raw`\[(?:INFO|STDOUT|STDERR|info|stdout|stderr)\]:?(?: |$)`,
   String.raw`\[(?<unit>[\w./][\w./@:\\-]{1,300})\](?::? |:$)`,

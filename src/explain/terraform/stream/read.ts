@@ -17,11 +17,7 @@ function againstSummary(
 }
 
 /** Reads the events of `terraform plan -json` or `apply -json`, which hold no attribute values. */
-export function readPlanStream(
-  events: readonly Event[],
-  damaged: number,
-  name: string | null = null,
-): Plan {
+export function readPlanStream(events: readonly Event[], damaged: number): Plan {
   const ofType = (...types: string[]): Event[] =>
     events.filter(({ type }) => types.includes(String(type)));
   const reported = ofType('diagnostic')
@@ -40,7 +36,7 @@ export function readPlanStream(
   );
   return {
     formats: ['stream'],
-    name,
+    name: null,
     tool: ofType('version').some((event) => 'tofu' in event) ? 'tofu' : 'terraform',
     resources,
     drift: ofType('resource_drift').flatMap((event) => changeOf(event) ?? []),

@@ -16,7 +16,7 @@ function plannedResources({ blocks, loose, others }: Outline): Resource[] {
 }
 
 /** Reads what `terraform plan` or `apply` printed for one plan, or any part of that. */
-export function readPlanText(lines: readonly string[], name: string | null = null): Plan {
+export function readPlanText(lines: readonly string[]): Plan {
   const { errors, warnings, rest } = takeDiagnostics(lines);
   const outline = readOutline(rest);
   const { landmarks, others } = outline;
@@ -26,7 +26,7 @@ export function readPlanText(lines: readonly string[], name: string | null = nul
   const errored = errors.length > 0 || landmarks.some(({ kind }) => kind === 'failed');
   return {
     formats: ['text'],
-    name,
+    name: null,
     tool: rest.some((line) => OPENTOFU.test(line)) ? 'tofu' : 'terraform',
     resources,
     drift: outline.blocks.filter(({ heading }) => heading.drift).map(blockResource),
