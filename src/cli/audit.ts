@@ -1,5 +1,43 @@
 import type { Command } from 'commander';
+import { AUDIT_SEVERITIES } from '../audit/result.js';
+import { type AuditOptions, audit } from '../commands/audit/index.js';
+import { auditView } from '../render/audit.js';
+import {
+  addAwsFlags,
+  addGateFlags,
+  addOutputFlags,
+  addRegionFlags,
+  collect,
+} from './support/flags.js';
+import { addExamples } from './support/help.js';
+import { interact } from './support/interact.js';
+import { type OutputFlags, present, REPORT_FORMATS } from './support/present.js';
 
 export function define(command: Command): void {
-  command.action(() => command.error('audit is not built yet.'));
+  command.description(
+    'Ask each region for a node image by SSM parameter, by owner id and by the owner alias "amazon", and explain each disagreement.',
+  );
+  addRegionFlags(command);
+  command
+    .optionsGroup('Image:')
+    .option('-k, --kubernetes-version <v>', 'a list, or all (default: the newest)', collect)
+    .option('-t, --ami-type <type>', 'a list, or all (default: AL2023_x86_64_STANDARD)', collect)
+    .option('--ssm-parameter <name>', 'any other image, by a parameter holding its id')
+    .option('--name <pattern>', 'any other image, by name; needs --owner')
+    .option('--owner <id>', 'test this owner id, not the one that SSM reveals')
+    .option('--lookalikes', "also report strangers' images that fit the name");
+  addOutputFlags(command, REPORT_FORMATS);
+  addGateFlags(command, Object.keys(AUDIT_SEVERITIES));
+  addAwsFlags(command);
+  addExamples(command, [
+    ['Try it with no AWS account', 'eks-ami audit --all-regions --demo'],
+    [
+      'Where does a hard-coded owner id break?',
+      'eks-ami audit --all-regions -k 1.33 --owner 602401143452',
+    ],
+    ['Every type, in one region', 'eks-ami audit -r ap-east-1 -k 1.33 -t all'],
+  ]);
+  command.action(async (flags: AuditOptions & OutputFlags) =>
+    present(await interact(flags, audit), auditView, flags),
+  );
 }

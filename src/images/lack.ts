@@ -1,7 +1,7 @@
 import type { Failure } from '../core/errors.js';
 import { shellCommand } from '../core/shell.js';
 import type { PassedOver } from './choose.js';
-import { type AllowedImages, whyInvisible } from './offer.js';
+import { type AllowedImages, mayBeHiddenBy, whyInvisible } from './offer.js';
 import type { Lack, Wish } from './resolution.js';
 import { isEksSelection, type Selection, selectionFlags } from './selection.js';
 
@@ -38,15 +38,8 @@ function wordsFor(
   const { label, parameter } = wish.lookup;
   const run = (command: string): string =>
     shellCommand('eks-ami', command, '-r', region, ...selectionFlags(selection));
-  const audit = `See why: ${run('audit')}`;
-  const hidden = !mayBeHidden(lack, wish)
-    ? ''
-    : {
-        enabled: " This account's Allowed AMIs setting is enabled, and may hide it.",
-        unknown: " This account's Allowed AMIs setting could not be read, and may hide it.",
-        'audit-mode': '',
-        disabled: '',
-      }[allowedImages];
+  const audit = `Find the cause with ${run('audit')}`;
+  const hidden = mayBeHiddenBy(allowedImages);
 
   switch (lack.reason) {
     case 'no-images':

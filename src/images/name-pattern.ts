@@ -16,3 +16,8 @@ export function matchesPattern(pattern: string, name: string): boolean {
   }
   return tokens.slice(token).every((rest) => rest === '*');
 }
+
+/** The pattern that fits this name alone. */
+export function exactPattern(name: string): string {
+  return name.replace(/[*?\\]/g, '\\$&');
+}

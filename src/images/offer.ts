@@ -87,3 +87,9 @@ export function whyInvisible(setting: AllowedImages): string {
   if (setting !== 'unknown') return `Allowed AMIs hides nothing here, so ${withheld}.`;
   return `Either ${withheld}, or this account's Allowed AMIs setting hides it; ec2:GetAllowedImagesSettings would tell, and could not be called.`;
 }
+
+/** A sentence to append where a search found nothing, if the account's setting could be why. */
+export function mayBeHiddenBy(setting: AllowedImages): string {
+  if (setting !== 'enabled' && setting !== 'unknown') return '';
+  return ` This account's Allowed AMIs setting ${setting === 'enabled' ? 'is enabled' : 'could not be read'}, and may hide it.`;
+}

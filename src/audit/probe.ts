@@ -1,0 +1,75 @@
+import { type Image, type ImageRecord, isDeprecated, newestFirst } from '../images/image.js';
+import type { Lookup } from '../images/lookup.js';
+import type { AllowedImages, Offer } from '../images/offer.js';
+
+/** What one region answered to each way of asking for one kind of image. */
+export interface Probe {
+  readonly region: string;
+  readonly lookup: Lookup;
+  /** The id that SSM names, whether or not EC2 shows it. */
+  readonly ssmImageId: string | null;
+  readonly bySsm: Image | null;
+  readonly byOwnerId: Image | null;
+  readonly byOwnerAlias: Image | null;
+  /** The owner that `byOwnerId` was searched under. */
+  readonly ownerId: string | null;
+  /** The publisher's own image: SSM's, or else the last that the expected owner made, even if deprecated. */
+  readonly published: Image | null;
+  /** What a most-recent lookup under the publisher's id returns. */
+  readonly mostRecent: Image | null;
+  /** Strangers' images that fit the name, newest first. */
+  readonly lookalikes: readonly Image[];
+  /** Whether Allowed AMIs, in audit mode, marks the publisher's image as one that it would hide. */
+  readonly wouldBeHidden: boolean;
+  /** Null where nothing is missing, so that it was not asked. */
+  readonly allowedImages: AllowedImages | null;
+}
+
+export interface Answers {
+  readonly lookup: Lookup;
+  readonly offer: Offer;
+  readonly underAlias: readonly ImageRecord[];
+  /** A search under an owner other than the one that was learned. */
+  readonly underOwner?: { readonly owner: string; readonly found: readonly ImageRecord[] };
+  readonly underAnyone: readonly ImageRecord[];
+}
+
+/** Keeps, of all that a region answered, the few images that each lookup would return. */
+export function toProbe(answers: Answers, now: Date): Omit<Probe, 'allowedImages'> {
+  const { lookup, offer, underOwner } = answers;
+  const imagesOf = (records: readonly ImageRecord[]): Image[] =>
+    records
+      .filter(({ state }) => state === 'available')
+      .sort(newestFirst)
+      .map((record) => offer.images.find(({ id }) => id === record.id) ?? lookup.toImage(record));
+  // As in Terraform and the CDK, a most-recent lookup does not see a deprecated image.
+  const pick = (images: readonly Image[]): Image | null =>
+    images.find((image) => !isDeprecated(image, now)) ?? null;
+
+  const ownImages = offer.images.filter(({ name }) => lookup.matches(name));
+  const published = offer.recommended ?? pick(ownImages) ?? ownImages[0] ?? null;
+  const byOwnerId = pick(underOwner ? imagesOf(underOwner.found) : ownImages);
+  const publisher = published?.ownerId ?? offer.owner;
+  return {
+    region: offer.region,
+    lookup,
+    ssmImageId: offer.recommendedId,
+    bySsm: offer.recommended,
+    byOwnerId,
+    byOwnerAlias: pick(imagesOf(answers.underAlias)),
+    ownerId: underOwner?.owner ?? offer.owner,
+    published,
+    mostRecent: byOwnerId?.ownerId === publisher ? byOwnerId : pick(ownImages),
+    lookalikes: imagesOf(
+      answers.underAnyone.filter(
+        ({ ownerId, ownerAlias }) => ownerId !== publisher && ownerAlias !== 'amazon',
+      ),
+    ),
+    wouldBeHidden: offer.records.get(published?.id ?? '')?.allowed === false,
+  };
+}
+
+/** Whether no way of asking found anything. */
+export function isEmpty(probe: Omit<Probe, 'allowedImages'>): boolean {
+  return !(probe.ssmImageId || probe.published || probe.byOwnerId || probe.byOwnerAlias);
+}

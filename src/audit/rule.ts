@@ -1,0 +1,54 @@
+import { shellCommand } from '../core/shell.js';
+import type { Image } from '../images/image.js';
+import type { Probe } from './probe.js';
+import type { AuditFinding } from './result.js';
+
+export interface Context {
+  /** The same lookup in every region that answered. */
+  readonly peers: readonly Probe[];
+  readonly now: Date;
+}
+
+/** A finding without what follows from its kind and its probe. */
+export interface Observation
+  extends Pick<AuditFinding, 'kind' | 'message' | 'impact' | 'fix' | 'command'> {
+  /** Set if it is about the family, and no one region. */
+  readonly everywhere?: boolean;
+}
+
+export type Rule = (probe: Probe, context: Context) => Observation | null;
+
+/** An image's release, or its name where it has none. */
+export const labelOf = (image: Image): string => image.release ?? image.name;
+
+/** The `aws` command that searches by name as the audit did. */
+export function searchCommand({ region, lookup }: Probe, owner: string | null): string {
+  return shellCommand(
+    ...['aws', 'ec2', 'describe-images', '--region', region],
+    ...(owner === null ? [] : ['--owners', owner]),
+    ...['--filters', `Name=name,Values=${lookup.namePatterns[0]}`],
+    ...['--query', 'Images[].[Name,OwnerId]', '--output', 'text'],
+  );
+}
+
+export function imageCommand({ region }: Probe, id: string): string {
+  return shellCommand('aws', 'ec2', 'describe-images', '--region', region, '--image-ids', id);
+}
+
+export function parameterCommand({ region, lookup }: Probe): string {
+  return shellCommand(
+    'aws',
+    'ssm',
+    'get-parameters',
+    '--region',
+    region,
+    '--names',
+    lookup.parameter ?? '',
+  );
+}
+
+/** A team's own image has no alias, and nobody expects it to. */
+export function aliasExpected({ lookup }: Probe, { peers }: Context): boolean {
+  const isPublic = lookup.series !== null || /\/aws\/service\//.test(lookup.parameter ?? '');
+  return isPublic || peers.some(({ published }) => published?.ownerAlias === 'amazon');
+}

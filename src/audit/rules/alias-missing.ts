@@ -1,0 +1,16 @@
+import { aliasExpected, type Rule, searchCommand } from '../rule.js';
+
+export const aliasMissing: Rule = (probe, context) => {
+  const { published, mostRecent, byOwnerAlias } = probe;
+  if (!published || !aliasExpected(probe, context)) return null;
+  const missed =
+    published.ownerAlias !== 'amazon' || (mostRecent !== null && byOwnerAlias === null);
+  if (!missed) return null;
+  return {
+    kind: 'alias-missing',
+    message: `The publisher here, ${published.ownerId}, lacks the alias "amazon", so a lookup by that alias misses its images.`,
+    impact: `Terraform's aws_ami with owners = ["amazon"] fails or picks another image.`,
+    fix: `Use the SSM parameter, or add ${published.ownerId} to the owners. Never drop the owner: anyone can publish under this name.`,
+    command: searchCommand(probe, 'amazon'),
+  };
+};

@@ -1,0 +1,21 @@
+import { compareReleases } from '../../images/release.js';
+import { labelOf, type Rule, searchCommand } from '../rule.js';
+
+export const newerThanRecommended: Rule = (probe) => {
+  const { bySsm, mostRecent } = probe;
+  if (!bySsm || !mostRecent || mostRecent.id === bySsm.id || mostRecent.createdAt < bySsm.createdAt)
+    return null;
+  const rebuilt =
+    mostRecent.release && bySsm.release && compareReleases(mostRecent.release, bySsm.release) <= 0;
+  return {
+    kind: 'newer-than-recommended',
+    message: `A most-recent lookup picks ${labelOf(mostRecent)}, but SSM recommends ${labelOf(bySsm)}: ${
+      rebuilt
+        ? 'it was built later, and is no later release'
+        : 'a rollout is under way, or it was rolled back'
+    }.`,
+    impact: 'Nodes that follow the name get an image that is not recommended.',
+    fix: 'Follow SSM, or pin a release.',
+    command: searchCommand(probe, bySsm.ownerId),
+  };
+};

@@ -1,0 +1,21 @@
+import { mayBeHiddenBy } from '../../images/offer.js';
+import { isEmpty } from '../probe.js';
+import { parameterCommand, type Rule, searchCommand } from '../rule.js';
+
+export const notPublished: Rule = (probe, { peers }) => {
+  if (!isEmpty(probe)) return null;
+  const { label, parameter } = probe.lookup;
+  const elsewhere = peers.some((peer) => !isEmpty(peer));
+  return {
+    kind: 'not-published',
+    message:
+      parameter === null
+        ? `No image here is ${label}.${mayBeHiddenBy(probe.allowedImages ?? 'unknown')}`
+        : `${label} has neither an image nor a parameter here.`,
+    impact: 'Every lookup fails.',
+    fix: elsewhere
+      ? 'Other regions have it. Wait for it, or use another type or version here.'
+      : 'Check the spelling of the version and the type, or of the source.',
+    command: parameter === null ? searchCommand(probe, probe.ownerId) : parameterCommand(probe),
+  };
+};

@@ -1,0 +1,26 @@
+import { isDeprecated } from '../../images/image.js';
+import { type Rule, searchCommand } from '../rule.js';
+
+export const ownerIdEmpty: Rule = (probe, { now }) => {
+  const { byOwnerId, ownerId, lookup } = probe;
+  const right = probe.published ?? probe.byOwnerAlias;
+  if (byOwnerId || !right || ownerId === null) return null;
+  const common = {
+    kind: 'owner-id-empty',
+    impact: 'A lookup with that owner fails in this region.',
+    command: searchCommand(probe, ownerId),
+  } as const;
+  if (right.ownerId !== ownerId && ownerId !== 'self' && ownerId !== right.ownerAlias) {
+    return {
+      ...common,
+      message: `The owner ${ownerId} has no such image here; ${right.ownerId} has.`,
+      fix: `Use ${right.ownerId} in this region, or the SSM parameter, which needs no owner.`,
+    };
+  }
+  if (isDeprecated(right, now)) return null;
+  return {
+    ...common,
+    message: `The owner ${ownerId} has no image that fits ${lookup.namePatterns[0]}. SSM names ${right.name} of ${right.ownerId}.`,
+    fix: 'Mend the pattern or the owner, or use the SSM parameter.',
+  };
+};

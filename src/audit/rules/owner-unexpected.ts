@@ -1,0 +1,24 @@
+import { imageCommand, type Rule } from '../rule.js';
+
+export const ownerUnexpected: Rule = (probe) => {
+  const { bySsm, byOwnerId, lookup, region } = probe;
+  if (!bySsm) return null;
+  if (byOwnerId && byOwnerId.ownerId !== bySsm.ownerId) {
+    return {
+      kind: 'owner-unexpected',
+      message: `SSM names an image of ${bySsm.ownerId}, but the lookup by owner picks one of ${byOwnerId.ownerId}.`,
+      impact: 'If the publisher has changed accounts, that lookup gets no new release.',
+      fix: `Use ${bySsm.ownerId}, or the SSM parameter.`,
+      command: imageCommand(probe, bySsm.id),
+    };
+  }
+  const expected = lookup.series && lookup.ownerIn(region);
+  if (!expected || expected === bySsm.ownerId) return null;
+  return {
+    kind: 'owner-unexpected',
+    message: `SSM names an image of ${bySsm.ownerId}, but the bundled table has ${expected} as the publisher.`,
+    impact: 'A hard-coded owner id, and --via owner-id, miss it.',
+    fix: 'Trust SSM, to which only AWS can write, and update any list of owners.',
+    command: imageCommand(probe, bySsm.id),
+  };
+};

@@ -1,0 +1,19 @@
+import { plural } from '../../core/words.js';
+import { compareReleases } from '../../images/release.js';
+import { parameterCommand, type Rule } from '../rule.js';
+
+export const regionBehind: Rule = (probe, { peers }) => {
+  const release = probe.bySsm?.release;
+  if (!release) return null;
+  const releases = peers.flatMap(({ bySsm }) => bySsm?.release ?? []);
+  const newest = releases.reduce((a, b) => (compareReleases(a, b) >= 0 ? a : b));
+  if (newest === release) return null;
+  const ahead = plural(releases.filter((other) => other === newest).length, 'other region');
+  return {
+    kind: 'region-behind',
+    message: `SSM recommends ${release} here, and ${newest} in ${ahead}. That is usual during a rollout.`,
+    impact: 'Nodes that follow SSM differ by region.',
+    fix: 'Wait, or use "eks-ami resolve", which takes one release for all.',
+    command: parameterCommand(probe),
+  };
+};

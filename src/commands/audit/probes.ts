@@ -1,0 +1,101 @@
+import { type Answers, isEmpty, type Probe, toProbe } from '../../audit/probe.js';
+import type { ImageApi } from '../../aws/api/images.js';
+import type { Cloud } from '../../aws/cloud.js';
+import { customLookup, type Lookup } from '../../images/lookup.js';
+import { exactPattern } from '../../images/name-pattern.js';
+import { allInOrder, gatherOffers } from '../support/offers.js';
+import { type Found, searchUnder } from '../support/searches.js';
+
+export interface Extras {
+  /** An owner to test in place of the one that SSM reveals. */
+  readonly owner?: string;
+  readonly lookalikes?: boolean;
+}
+
+export interface CustomSource extends Extras {
+  readonly ssmParameter?: string;
+  readonly name?: string;
+}
+
+/** Asks a region all three ways at once, for any number of lookups. */
+export async function probeLookups(
+  cloud: Cloud,
+  region: string,
+  lookups: readonly Lookup[],
+  extras: Extras,
+): Promise<Probe[]> {
+  const api = cloud.images(region);
+  const searches = searchEveryWay(api, lookups, extras);
+  const [offers, ...found] = await allInOrder([
+    gatherOffers(api, region, lookups, { hint: searches[0] }),
+    ...searches,
+  ]);
+  const answers = lookups.flatMap((lookup, at) => {
+    const offer = offers[at];
+    return offer ? [{ offer, ...answersFor(lookup, found, extras) }] : [];
+  });
+  return toProbes(api, answers, cloud.now);
+}
+
+/** With a parameter and no name, the searches are for the very name of the image that SSM names. */
+export async function probeCustom(
+  cloud: Cloud,
+  region: string,
+  source: CustomSource,
+): Promise<Probe[]> {
+  const { ssmParameter, lookalikes } = source;
+  if (ssmParameter === undefined)
+    return probeLookups(cloud, region, [customLookup(source)], { lookalikes });
+
+  const api = cloud.images(region);
+  const offers = await gatherOffers(api, region, [customLookup({ ssmParameter })]);
+  const image = offers[0]?.recommended;
+  const lookup = customLookup({
+    ssmParameter,
+    name: source.name ?? (image ? exactPattern(image.name) : undefined),
+  });
+  const extras = { owner: source.owner ?? image?.ownerId, lookalikes };
+  const found = await allInOrder(searchEveryWay(api, [lookup], extras));
+  return toProbes(
+    api,
+    offers.map((offer) => ({ offer, ...answersFor(lookup, found, extras) })),
+    cloud.now,
+  );
+}
+
+type Searches<Result> = readonly [underAlias: Result, underOwner: Result, underAnyone: Result];
+
+function searchEveryWay(
+  api: ImageApi,
+  lookups: readonly Lookup[],
+  { owner, lookalikes }: Extras,
+): Searches<Promise<Found>> {
+  const under = (who: string | null): Promise<Found> => searchUnder(api, lookups, () => who);
+  return [under('amazon'), under(owner ?? null), under(lookalikes ? 'anyone' : null)];
+}
+
+function answersFor(
+  lookup: Lookup,
+  [alias, owned, anyone]: Searches<Found>,
+  { owner }: Extras,
+): Omit<Answers, 'offer'> {
+  return {
+    lookup,
+    underAlias: alias.get(lookup) ?? [],
+    underOwner: owner === undefined ? undefined : { owner, found: owned.get(lookup) ?? [] },
+    underAnyone: anyone.get(lookup) ?? [],
+  };
+}
+
+function toProbes(api: ImageApi, answers: readonly Answers[], now: Date): Promise<Probe[]> {
+  return Promise.all(
+    answers.map(async (one) => {
+      const probe = toProbe(one, now);
+      const missing =
+        probe.lookup.parameter === null
+          ? isEmpty(probe)
+          : probe.ssmImageId !== null && !probe.bySsm;
+      return { ...probe, allowedImages: missing ? await api.allowedImages() : null };
+    }),
+  );
+}

@@ -1,0 +1,90 @@
+import { unique } from '../../core/collections.js';
+import { usageError } from '../../core/errors.js';
+import {
+  AMI_TYPES,
+  assertNotEnded,
+  DEFAULT_AMI_TYPE,
+  hasEnded,
+  parseAmiType,
+} from '../../images/ami-types.js';
+import type { AmiType } from '../../images/families/family.js';
+import { compareKubernetes, parseKubernetesVersion } from '../../images/kubernetes.js';
+import { type Lookup, lookupOf } from '../../images/lookup.js';
+import { parseOwner } from '../../images/owners.js';
+import { parseNamed, parseParameterName } from '../../images/selection.js';
+import { newestVersions, possibleVersions, publishedNowhere } from '../support/newest-version.js';
+import { itemsOf, type List } from '../support/options.js';
+import type { Scope } from '../support/scope.js';
+import type { CustomSource } from './probes.js';
+
+export interface SubjectOptions {
+  /** Versions, or `all`. The default is the newest of each type. */
+  readonly kubernetesVersion?: List;
+  /** Types, or `all`. */
+  readonly amiType?: List;
+  /** For any other image: a parameter, a name with its owner, or both. */
+  readonly ssmParameter?: string;
+  readonly name?: string;
+  /** The owner id to test. */
+  readonly owner?: string;
+}
+
+export interface EksSubjects {
+  readonly types: readonly AmiType[];
+  readonly versions: readonly string[] | 'all' | 'newest';
+  /** Set by `all`, which leaves out what is published nowhere. */
+  readonly onlyPublished: boolean;
+  readonly owner: string | undefined;
+}
+
+const isAll = (items: readonly string[]): boolean =>
+  items.some((item) => item.toLowerCase() === 'all');
+
+/** What is to be audited. It checks the options before anything is asked. */
+export function parseSubjects(options: SubjectOptions): EksSubjects | CustomSource {
+  const [typeNames, versionNames] = [itemsOf(options.amiType), itemsOf(options.kubernetesVersion)];
+  const owner = options.owner === undefined ? undefined : parseOwner(options.owner);
+  if (options.ssmParameter !== undefined || options.name !== undefined) {
+    if (typeNames.length + versionNames.length > 0) {
+      throw usageError(
+        '-k and -t choose among the EKS images, so they cannot narrow a custom source.',
+        'Drop them.',
+      );
+    }
+    return {
+      ssmParameter:
+        options.ssmParameter === undefined ? undefined : parseParameterName(options.ssmParameter),
+      ...(options.name === undefined ? { owner } : parseNamed(options.name, owner)),
+    };
+  }
+  const types = isAll(typeNames)
+    ? AMI_TYPES
+    : unique((typeNames.length > 0 ? typeNames : [DEFAULT_AMI_TYPE]).map(parseAmiType));
+  if (isAll(versionNames)) return { types, versions: 'all', onlyPublished: true, owner };
+  const versions = unique(versionNames.map(parseKubernetesVersion)).sort(compareKubernetes);
+  const onlyPublished = isAll(typeNames);
+  for (const type of onlyPublished ? [] : types)
+    for (const version of versions) assertNotEnded(type, version);
+  return { types, versions: versions.length > 0 ? versions : 'newest', onlyPublished, owner };
+}
+
+/** A lookup for each type and version. Finding the newest versions costs a round trip. */
+export async function lookupsOf(
+  scope: Scope,
+  { types, versions, onlyPublished }: EksSubjects,
+): Promise<{ scope: Scope; lookups: Lookup[] }> {
+  const newest = versions === 'newest' ? await newestVersions(scope, types) : undefined;
+  const versionsOf = (type: AmiType): readonly string[] => {
+    if (versions === 'all') return possibleVersions(type, scope.cloud.now);
+    if (versions !== 'newest') return versions.filter((version) => !hasEnded(type, version));
+    const version = newest?.versions.get(type);
+    if (version === undefined && !onlyPublished) throw publishedNowhere(type);
+    return version === undefined ? [] : [version];
+  };
+  const lookups = types.flatMap((type) =>
+    versionsOf(type).map((kubernetesVersion) =>
+      lookupOf({ kubernetesVersion, amiType: type.name }),
+    ),
+  );
+  return { scope: newest?.scope ?? scope, lookups };
+}
