@@ -1,6 +1,6 @@
 import { groupBy } from '../core/collections.js';
 import type { Probe } from './probe.js';
-import { AUDIT_SEVERITIES, type AuditEntry, type AuditFinding } from './result.js';
+import { AUDIT_KINDS, type AuditEntry, type AuditFinding } from './result.js';
 import type { Observation, Rule } from './rule.js';
 import { aliasMissing } from './rules/alias-missing.js';
 import { aliasOtherOwner } from './rules/alias-other-owner.js';
@@ -66,7 +66,7 @@ function toEntry({ probe, observations }: Judged): AuditEntry {
 function toFindings({ probe, observations }: Judged): AuditFinding[] {
   return observations.map(({ everywhere, ...observation }) => ({
     ...observation,
-    severity: AUDIT_SEVERITIES[observation.kind],
+    severity: AUDIT_KINDS[observation.kind].severity,
     region: everywhere ? undefined : probe.region,
     kubernetesVersion: probe.lookup.series?.kubernetesVersion,
     amiType: probe.lookup.series?.type.name,

@@ -1,23 +1,23 @@
 import type { Finding, Report, Severity } from '../core/report.js';
 import type { Image } from '../images/image.js';
 
-export const AUDIT_SEVERITIES = {
-  'alias-missing': 'error',
-  'alias-other-owner': 'error',
-  'owner-id-empty': 'error',
-  'ssm-image-invisible': 'error',
-  'ssm-missing': 'error',
-  'not-published': 'error',
-  'image-not-allowed': 'error',
-  'newer-than-recommended': 'warning',
-  'region-behind': 'warning',
-  'image-deprecated': 'warning',
-  'owner-unexpected': 'warning',
-  lookalike: 'warning',
-  'owner-differs': 'info',
-} as const satisfies Record<string, Severity>;
+export const AUDIT_KINDS = {
+  'alias-missing': { severity: 'error', gist: 'the publisher has no alias' },
+  'alias-other-owner': { severity: 'error', gist: 'the alias picks another account' },
+  'owner-id-empty': { severity: 'error', gist: 'the owner id finds nothing' },
+  'ssm-image-invisible': { severity: 'error', gist: "EC2 hides SSM's image" },
+  'ssm-missing': { severity: 'error', gist: 'no parameter' },
+  'not-published': { severity: 'error', gist: 'no image' },
+  'image-not-allowed': { severity: 'error', gist: 'Allowed AMIs hides it' },
+  'newer-than-recommended': { severity: 'warning', gist: 'a lookup is ahead of SSM' },
+  'region-behind': { severity: 'warning', gist: 'SSM recommends an older release there' },
+  'image-deprecated': { severity: 'warning', gist: 'searches leave the image out' },
+  'owner-unexpected': { severity: 'warning', gist: 'the publisher has changed' },
+  lookalike: { severity: 'warning', gist: "a stranger's image fits the name" },
+  'owner-differs': { severity: 'info', gist: 'one hard-coded owner id would break' },
+} as const satisfies Record<string, { severity: Severity; gist: string }>;
 
-export type AuditKind = keyof typeof AUDIT_SEVERITIES;
+export type AuditKind = keyof typeof AUDIT_KINDS;
 
 export interface AuditFinding extends Finding<AuditKind> {
   /** Left out for a custom source, and where the finding holds for several. */

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { AUDIT_SEVERITIES } from '../audit/result.js';
+import { AUDIT_KINDS } from '../audit/result.js';
 import { type AuditOptions, audit } from '../commands/audit/index.js';
 import { auditView } from '../render/audit.js';
 import {
@@ -27,7 +27,7 @@ export function define(command: Command): void {
     .option('--owner <id>', 'test this owner id, not the one that SSM reveals')
     .option('--lookalikes', "also report strangers' images that fit the name");
   addOutputFlags(command, REPORT_FORMATS);
-  addGateFlags(command, Object.keys(AUDIT_SEVERITIES));
+  addGateFlags(command, Object.keys(AUDIT_KINDS));
   addAwsFlags(command);
   addExamples(command, [
     ['Try it with no AWS account', 'eks-ami audit --all-regions --demo'],

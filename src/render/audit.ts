@@ -1,6 +1,7 @@
 import {
-  AUDIT_SEVERITIES,
+  AUDIT_KINDS,
   type AuditEntry,
+  type AuditFinding,
   type AuditKind,
   type AuditResult,
 } from '../audit/result.js';
@@ -14,10 +15,11 @@ import {
   headline,
   type Line,
   type Span,
+  section,
   styled,
   type ViewOptions,
 } from './document/blocks.js';
-import { closingBlocks, SEVERITY_TONES, toneOf } from './findings.js';
+import { closingBlocks, findingBlocks, SEVERITY_TONES, toneOf } from './findings.js';
 
 const REGIONS_NAMED = 3;
 
@@ -34,7 +36,36 @@ export function auditView(result: AuditResult, options: ViewOptions): Block[] {
       : [subjectsTable(result.results)];
   const [only = ''] = subjects.keys();
   const title = `${subjects.size === 1 ? only : `${subjects.size} types and versions`}: ${answerOf(result)}.`;
-  return [headline(toneOf(result), title), ...tables, ...closingBlocks(result, options)];
+  // So that the worst stands out on one screen, what is less severe gets a line each.
+  const worst = result.findings[0]?.severity;
+  const explained = (finding: AuditFinding): boolean =>
+    options.verbose || (finding.severity === worst && worst !== 'info');
+  return [
+    headline(toneOf(result), title),
+    ...tables,
+    ...findingBlocks(result.findings.filter(explained), options),
+    ...briefBlocks(result.findings.filter((finding) => !explained(finding))),
+    ...closingBlocks({ ...result, findings: [] }, options),
+  ];
+}
+
+function briefBlocks(findings: readonly AuditFinding[]): Block[] {
+  if (findings.length === 0) return [];
+  const rows = [...groupBy(findings, ({ kind }) => kind)].map(([kind, alike]): Line => {
+    const regions = unique(alike.flatMap(({ region }) => region ?? []));
+    const where =
+      regions.length > 1
+        ? ` in ${regions.length} regions`
+        : regions.map((region) => ` in ${region}`).join('');
+    const { severity, gist } = AUDIT_KINDS[kind];
+    return [styled(SEVERITY_TONES[severity], severity), ` ${kind}${where}: ${gist}`];
+  });
+  return [
+    section(
+      styled('dim', 'Also (--verbose explains each):'),
+      rows.map((text) => ({ type: 'paragraph', text })),
+    ),
+  ];
 }
 
 function subjectOf(
@@ -45,11 +76,11 @@ function subjectOf(
 }
 
 const notable = (entry: AuditEntry): AuditKind[] =>
-  entry.kinds.filter((kind) => AUDIT_SEVERITIES[kind] !== 'info');
+  entry.kinds.filter((kind) => AUDIT_KINDS[kind].severity !== 'info');
 const regionsOf = (entries: readonly AuditEntry[]): string[] =>
   unique(entries.map(({ region }) => region));
 const has = (entry: AuditEntry, severity: Severity): boolean =>
-  entry.kinds.some((kind) => AUDIT_SEVERITIES[kind] === severity);
+  entry.kinds.some((kind) => AUDIT_KINDS[kind].severity === severity);
 
 function answerOf({ results, errors }: AuditResult): string {
   const all = regionsOf(results);
@@ -71,8 +102,11 @@ function answerOf({ results, errors }: AuditResult): string {
 /** A row for each outcome, the worst first. Regions that share one fold into a line. */
 function methodsTable(entries: readonly AuditEntry[], { verbose }: ViewOptions): Block {
   const byId = verbose || entries.length === 1;
+  // SSM's id is not repeated in its row, so that three columns fit a narrow terminal.
   const cellsOf = (entry: AuditEntry): Span[] =>
-    [entry.bySsm, entry.byOwnerId, entry.byOwnerAlias].map((image) => cellOf(image, entry, byId));
+    [entry.bySsm, entry.byOwnerId, entry.byOwnerAlias].map((image, at) =>
+      byId && at > 0 && image && image.id === entry.bySsm?.id ? 'same' : cellOf(image, entry, byId),
+    );
   const outcomes = [
     ...groupBy(entries, (entry) =>
       byId ? entry : JSON.stringify([cellsOf(entry), notable(entry)]),
@@ -94,21 +128,20 @@ function methodsTable(entries: readonly AuditEntry[], { verbose }: ViewOptions):
   };
 }
 
-/** An id shows once in a row, so that three columns fit a narrow terminal. */
 function cellOf(image: Image | null, entry: AuditEntry, byId: boolean): Span {
   if (!image) return styled(has(entry, 'error') ? 'error' : 'dim', 'none');
   const first = entry.bySsm ?? entry.byOwnerId ?? image;
   const text = byId ? image.id : (image.release ?? 'found');
   if (image.id !== first.id)
     return styled('warning', byId || image.release !== first.release ? text : 'another');
-  return byId && image !== first ? 'same' : text;
+  return text;
 }
 
 function kindsOf(entries: readonly AuditEntry[]): Line {
   const kinds = unique(entries.flatMap(notable));
   if (kinds.length === 0) return styled('good', 'ok');
   return kinds.map((kind, at) =>
-    styled(SEVERITY_TONES[AUDIT_SEVERITIES[kind]], at === 0 ? kind : ` ${kind}`),
+    styled(SEVERITY_TONES[AUDIT_KINDS[kind].severity], at === 0 ? kind : ` ${kind}`),
   );
 }
 
@@ -141,6 +174,6 @@ function subjectsTable(entries: readonly AuditEntry[]): Block {
 function spanOf(versions: readonly string[]): string {
   const minors = versions.map(minorOf);
   const unbroken =
-    versions.length > 2 && Math.max(...minors) - Math.min(...minors) === versions.length - 1;
+    versions.length > 1 && Math.max(...minors) - Math.min(...minors) === versions.length - 1;
   return unbroken ? `${versions[0]}-${versions.at(-1)}` : listOf(versions);
 }

@@ -8,8 +8,8 @@ export const aliasMissing: Rule = (probe, context) => {
   if (!missed) return null;
   return {
     kind: 'alias-missing',
-    message: `The publisher here, ${published.ownerId}, lacks the alias "amazon", so a lookup by that alias misses its images.`,
-    impact: `Terraform's aws_ami with owners = ["amazon"] fails or picks another image.`,
+    message: `The publisher here, ${published.ownerId}, lacks the alias "amazon".`,
+    impact: `A lookup with owners = ["amazon"] misses its images.`,
     fix: `Use the SSM parameter, or add ${published.ownerId} to the owners. Never drop the owner: anyone can publish under this name.`,
     command: searchCommand(probe, 'amazon'),
   };
