@@ -1,6 +1,7 @@
 import { parseHeader } from '../terraform/text/header.js';
 import { indentOf, landmarkOf } from '../terraform/text/landmarks.js';
-import { rejoin, unfold } from './line-breaks.js';
+import { rejoin } from './rejoin.js';
+import { unfold } from './unfold.js';
 
 const FENCE = /^ {0,3}(?:`{3,}|~{3,})[\w-]* *$/;
 const OPENING_MARKUP = /^ {0,3}(?:`{3}(?:diff|hcl|terraform)\b|`+|(?:<(?:pre|code)[^<>]{0,200}>)+)/;

@@ -2,11 +2,12 @@ import type { Diagnostic } from '../model.js';
 import { pastedAddress, splitFirstWord } from './addresses.js';
 import { LONGEST_SENTENCE } from './landmarks.js';
 
-const WITH = /^with (\S.*),$/;
+const WITH = /^with ([\w-]+\.(?:[^\s,"]|"[^"]*"){1,4096}),?$/;
 const ON = /^on (\S.{0,500}?) line (\d+)(?:, in (?:(resource|data) "([^"]+)" "([^"]+)")?.*)?:$/;
 const CODE = /^\d+:(?: |$)/;
 const RULE = /^[^\w\s]{1,3}[^\w\s"]{8}/;
 const VALUE = /^[|?\u0080-\uffff]{1,3} /;
+const BARE_VALUE = /^(?:var|local|each|path)\.\S+ is /;
 
 /** A summary that a log has wrapped runs to the first blank line, if that comes soon. */
 const LONGEST_WRAP = 6;
@@ -52,7 +53,7 @@ export function parseDiagnostic(first: string, body: readonly string[]): Diagnos
     if (on) source = on;
     else if (subject) address = subject;
     else if (inSnippet && CODE.test(line)) code.push(line.replace(CODE, '').trim());
-    else if (inSnippet && VALUE.test(line)) values.push(line);
+    else if ((inSnippet && VALUE.test(line)) || BARE_VALUE.test(line)) values.push(line);
     else if (!inSnippet || !RULE.test(line)) prose.push(line);
   }
   const [, file, number, keyword, type, name] = source ?? [];

@@ -50,6 +50,8 @@ function inside({ edge }: Start, line: string, previous: string): string | null 
   const text = line.trimStart();
   if (diagnosticStart(line) || CORNER.test(text.trimEnd())) return null;
   if (edge && text.startsWith(edge)) return text.slice(edge.length).replace(/^ /, '');
+  // A selection often starts just inside the box.
+  if (line.startsWith('│')) return line.slice(1);
   // A terminal that wraps a long line leaves the box off the rest of it.
   const wrapped = previous !== '' && text !== '' && text === line;
   return (edge && !wrapped) || resumesPlan(line) ? null : line;

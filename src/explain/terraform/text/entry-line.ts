@@ -19,7 +19,7 @@ export interface Named {
 }
 
 const SYMBOL = /^(?:([-+~!])|-\/\+|\+\/-)(?: +|(?=[a-z"]))/;
-const ATTRIBUTE = /^([\w*][\w*./:-]*) *=(?: +|$|(?="))/;
+const ATTRIBUTE = /^([\w*][\w*./:-]*) *=(?!=|>) */;
 const BLOCK = /^([a-z_][\w-]*) +(?:"[^"]*" +)?(?=\{|\(known after apply\))/;
 
 export function splitMark(line: string): MarkedLine {

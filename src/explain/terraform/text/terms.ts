@@ -5,14 +5,15 @@ import { type Container, container, type Entry, type Heredoc, type Term } from '
 /** How a line ends: with its entry complete, with a term that goes on below, or cut short. */
 export type Ending = 'complete' | 'cut' | Container | Heredoc;
 
-const MARKER = /^# *(?:forces replacement|whitespace changes(?: force replacement)?)/;
+// Where a line was wrapped between two words, the space is gone.
+const MARKER = /^# *(?:forces ?replacement|whitespace changes(?: force replacement)?)/;
 const ARROW = /^(?:->|→)/;
 const OPENING = /^(\{|\[|jsonencode\(|<<[-~]?EOT) *(?:#|$)/;
 const OPENS = { '{': 'object', '[': 'list', 'jsonencode(': 'json' } as const;
 const WORD = /^(?:null|true|false|-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)(?=$|[ ,])/;
 const EMPTY = /^(?:\{\}|\[\]|jsonencode\((\{\}|\[\])\))/;
 const WITHHELD = /^\((?:sensitive|write-only|ephemeral)[^()]{0,40}\)/;
-const KNOWN_LATER = '(known after apply)';
+const KNOWN_LATER = /^\(known ?after ?apply\)/;
 
 const scalar = (value: Value): Term => ({ kind: 'scalar', value });
 
@@ -26,7 +27,8 @@ function opening(token: string): Container | Heredoc {
 function readScalar(text: string): [Value, number] {
   const end = text.startsWith('"') ? endOfString(text, 0) : -1;
   if (end !== -1) return [stringValue(text.slice(0, end)), end];
-  if (text.startsWith(KNOWN_LATER)) return [UNKNOWN, KNOWN_LATER.length];
+  const unknown = KNOWN_LATER.exec(text);
+  if (unknown) return [UNKNOWN, unknown[0].length];
   const literal = WORD.exec(text) ?? EMPTY.exec(text);
   if (literal)
     return [JSON.parse(literal[1] ?? withoutLeadingZeros(literal[0])), literal[0].length];

@@ -29,32 +29,3 @@ export function unfold(line: string): string | string[] {
     .split(TOKEN_BREAKS)
     .map((part) => part.replaceAll('\0', () => strings[next++] ?? ''));
 }
-
-const ATTRIBUTE = /^[-+~ ]*(?:\w+|"[^"]*") +=(?: |$)/;
-const OWN_LINE = /^(?:\s|$|[-+~#] |[-+]\/[-+] |[}\])]|Plan: |\.{3})/;
-
-function hasOpenString(line: string): boolean {
-  return withoutStrings(line).text.includes('"');
-}
-
-/** Whether an attribute's line stops in the middle of its value. */
-function isUnfinished(line: string): boolean {
-  return /(?:->?|=|\(k[\w ]{0,17}) ?$/.test(line.slice(-24)) || hasOpenString(line);
-}
-
-/** Joins the long attribute lines that a terminal or a mail program has wrapped. */
-export function rejoin(lines: readonly string[]): string[] {
-  const joined: string[] = [];
-  for (let at = 0; at < lines.length; ) {
-    const line = lines[at++] ?? '';
-    const rest: string[] = [];
-    const isAttribute = !OWN_LINE.test(lines[at] ?? '') && ATTRIBUTE.test(line);
-    if (isAttribute && (isUnfinished(line) || /^(?:-> |> |forces repl)/.test(lines[at] ?? ''))) {
-      while (!OWN_LINE.test(lines[at] ?? '') && !ATTRIBUTE.test(lines[at] ?? '')) {
-        rest.push(lines[at++] ?? '');
-      }
-    }
-    joined.push(line + rest.join(''));
-  }
-  return joined;
-}
