@@ -1,7 +1,8 @@
 import type { ImageSource, ValueChange, Verdict } from '../result.js';
+import type { Value } from '../terraform/values.js';
 
 /** Parses YAML text into its documents, or gives null if it is not valid. */
-export type YamlParser = (text: string) => readonly unknown[] | null;
+export type YamlParser = (text: string) => readonly Value[] | null;
 
 /** How a node class chooses its image. */
 export interface ImageChoice {
@@ -10,13 +11,27 @@ export interface ImageChoice {
   readonly follows: string | null;
   /** One entry to a term: `alias=al2023@v20260714`, `id=ami-0123456789abcdef0`. */
   readonly terms: readonly string[];
-  /** The aliases, ids and names that the terms hold, to compare with a pin. */
+  /** The aliases, ids and names that the terms hold, to compare with a pin. Not for showing. */
   readonly values: readonly string[];
+}
+
+export type KarpenterVerdict = Extract<
+  Verdict,
+  'nodes-roll' | 'unknown' | 'nodes-on-next-launch' | 'safe'
+>;
+
+/** What one changed field, or one object's coming or going, does to nodes. */
+export interface Effect {
+  readonly verdict: KarpenterVerdict;
+  readonly reason: string;
+  readonly change?: ValueChange;
+  /** The old and the new choice, if this is a change of image. */
+  readonly images?: readonly [ImageChoice, ImageChoice];
 }
 
 /** What a change to Karpenter's objects does to nodes. */
 export interface KarpenterJudgement {
-  readonly verdict: Extract<Verdict, 'nodes-roll' | 'unknown' | 'nodes-on-next-launch' | 'safe'>;
+  readonly verdict: KarpenterVerdict;
   readonly reason: string;
   /** The fields that change. Only image terms come with their values. */
   readonly changes: readonly ValueChange[];

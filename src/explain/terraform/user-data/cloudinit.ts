@@ -2,7 +2,7 @@ import type { BlockConfig } from '../configuration.js';
 import type { Path, Resource } from '../model.js';
 import { isList, Opaque, type Value, valueAt } from '../values.js';
 import { type PartHeaders, renderMultipart } from './mime.js';
-import { exactText, type Outline, outlineOf } from './outline.js';
+import { BLUR, exactText, type Outline, outlineOf } from './outline.js';
 import { renderTemplate } from './template.js';
 
 /** What else is known of a deferred read. */
@@ -73,7 +73,11 @@ function contentsOf(read: Resource, { templates = [] }: ReadContext): Outline[] 
   const sources = contents.filter(isUnknown).length === templates.length ? [...templates] : [];
   return contents.map((content) => {
     const template = isUnknown(content) ? sources.shift() : undefined;
-    return template ? renderTemplate(template) : outlineOf(content, read.shown !== 'all');
+    if (template) return renderTemplate(template);
+    // Even a content of one line is a heredoc in plan text if it ends in a newline.
+    return read.shown === 'all'
+      ? outlineOf(content, false)
+      : [BLUR, ...outlineOf(content, true), BLUR];
   });
 }
 

@@ -77,7 +77,11 @@ function certainDifferences(
 
 /** A dynamic block with an unknown `for_each` is planned as one block of unknown values. */
 function mayStandForMany({ content, content_type, filename }: PlannedPart): boolean {
-  return content.length === 1 && content[0] === GAP && content_type === null && filename === null;
+  return (
+    content.every((piece) => typeof piece !== 'string') &&
+    content_type === null &&
+    filename === null
+  );
 }
 
 function firstDoubt(old: Multipart, next: Cloudinit, parts: readonly PlannedPart[]): string | null {

@@ -80,8 +80,8 @@ function compareWithHash(hash: string, read: Resource, context: ReadContext): Us
   }
   const outline: Outline = cloudinit ? [renderCloudinit(cloudinit) ?? GAP] : renderTemplate(read);
   // Even what plan text blurs is proven by a hash that matches.
-  const guesses = outline.includes(GAP) ? [] : [shownText(outline), shownText(outline).trimEnd()];
-  if (guesses.some((text) => hasHash(text, hash))) {
+  const guesses = outline.includes(GAP) ? [] : [shownText(outline), `${shownText(outline)}\n`];
+  if (guesses.some((text) => fit(outline, text) !== 'no' && hasHash(text, hash))) {
     return same('What this read renders has the SHA-1 hash that the state keeps.', true);
   }
   return exactText(outline) === null

@@ -23,7 +23,7 @@ export function renderTemplate({ after, shown }: Resource): Outline {
   const tokens = tokenise(template);
   const variables: Variables = (name) => outlineOf(valueAt(after, 'vars', name), fromText);
   const rendered = (tokens && evaluate(tokens, variables, fromText)) ?? [GAP];
-  return fromText && template.includes('\n') ? [BLUR, ...rendered, BLUR] : rendered;
+  return fromText ? [BLUR, ...rendered, BLUR] : rendered;
 }
 
 function evaluate(

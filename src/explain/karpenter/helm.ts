@@ -1,0 +1,106 @@
+import {
+  type Attributes,
+  isAttributes,
+  isList,
+  listAt,
+  Opaque,
+  textAt,
+  type Value,
+  valueAt,
+} from '../terraform/values.js';
+import { documentsOf } from './documents.js';
+import type { YamlParser } from './judgement.js';
+import { type Contents, type KarpenterObject, takeObjects } from './objects.js';
+
+/** A Helm release, whichever tool installs it. */
+export interface Release {
+  readonly name: string;
+  /** Where the chart comes from, and the like: all that decides which templates are rendered. */
+  readonly chart: Attributes;
+  /** YAML texts, the later over the earlier. */
+  readonly values: readonly (Value | undefined)[];
+  readonly settings: readonly Value[];
+}
+
+const SETTINGS: readonly string[] = ['set', 'set_string', 'set_list', 'set_sensitive'];
+const CHART_ARGUMENTS: readonly string[] = [
+  'chart',
+  'repository',
+  'version',
+  'postrender',
+  'set_wo_revision',
+];
+const NAMES_NODES = /karpenter|node[-_]?(pool|class)/i;
+const KARPENTER_VALUES = /amiSelector|ec2NodeClass|nodeClassRef|apiVersion\W{1,6}karpenter\./i;
+const EMBEDDED_OBJECT = /^kind: *["']?(EC2NodeClass|NodePool|AWSNodeTemplate|Provisioner)\b/m;
+const MAX_DEPTH = 20;
+
+export function helmRelease(resource: Attributes): Release {
+  const itemsOf = (name: string): readonly Value[] => {
+    const value = valueAt(resource, name);
+    return value instanceof Opaque ? [value] : listAt(resource, name);
+  };
+  return {
+    name: textAt(resource, 'name') ?? textAt(resource, 'id') ?? '',
+    chart: Object.fromEntries(CHART_ARGUMENTS.map((name) => [name, valueAt(resource, name)])),
+    values: itemsOf('values'),
+    settings: SETTINGS.flatMap(itemsOf),
+  };
+}
+
+/** The objects that the values spell out, and the rest of the release as one more object. */
+export function releaseContents(release: Release, parseYaml: YamlParser): Contents {
+  const files = release.values.map((file) => ({ file, documents: documentsOf(file, parseYaml) }));
+  const values = files
+    .flatMap(({ documents }) => documents ?? [])
+    .reduce((a, b) => merge(a, b, 0), {});
+  const { objects, rest } = takeObjects(withEmbedded(values, parseYaml, 0));
+  const named = release.settings.filter((setting) => textAt(setting, 'name'));
+  const unread = [
+    ...files.filter(({ documents }) => !documents).map(({ file }) => file ?? null),
+    ...release.settings.filter((setting) => !textAt(setting, 'name')),
+  ];
+  const set = Object.fromEntries(named.map((it) => [textAt(it, 'name'), valueAt(it, 'value')]));
+  const spec = { chart: release.chart, values: rest, set, unread };
+  const role = roleOf(release, objects);
+  const whole = role ? [{ role, kind: 'the chart', name: '', spec }] : [];
+  return { objects: [...objects, ...whole], isPartial: unread.length > 0 };
+}
+
+function roleOf(
+  release: Release,
+  objects: readonly KarpenterObject[],
+): 'chart' | 'controller' | null {
+  const chart = textAt(release.chart, 'chart') ?? '';
+  const texts = [...release.values, ...release.settings.map((it) => textAt(it, 'name'))];
+  if (
+    objects.length > 0 ||
+    texts.some((it) => typeof it === 'string' && KARPENTER_VALUES.test(it))
+  ) {
+    return 'chart';
+  }
+  const source = `${textAt(release.chart, 'repository') ?? ''}/${chart}`;
+  if (/(public\.ecr\.aws\/karpenter|charts\.karpenter\.sh)\/+karpenter(-crd)?$/.test(source))
+    return 'controller';
+  return NAMES_NODES.test(`${release.name} ${chart}`) ? 'chart' : null;
+}
+
+function merge(base: Value | undefined, over: Value, depth: number): Value {
+  if (!isAttributes(over)) return depth === 0 ? (base ?? null) : over;
+  if (!isAttributes(base) || depth > MAX_DEPTH) return over;
+  const merged = Object.entries(over).map(([key, value]) => [
+    key,
+    merge(valueAt(base, key), value ?? null, depth + 1),
+  ]);
+  return { ...base, ...Object.fromEntries(merged) };
+}
+
+/** Charts that pass objects through often take them as text. */
+function withEmbedded(value: Value | undefined, parseYaml: YamlParser, depth: number): Value {
+  if (typeof value === 'string') return (EMBEDDED_OBJECT.test(value) && parseYaml(value)) || value;
+  const read = (inner: Value | undefined): Value => withEmbedded(inner, parseYaml, depth + 1);
+  if (depth > MAX_DEPTH) return value ?? null;
+  if (isList(value)) return value.map(read);
+  if (!isAttributes(value)) return value ?? null;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, read(inner)]));
+}
