@@ -1,4 +1,4 @@
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, cpSync } from 'node:fs';
 import { basename, join } from 'node:path';
 
 /** Files that the bundle reads at run time, through src/io/assets.ts. */
@@ -9,6 +9,7 @@ const ASSETS: readonly string[] = [
 
 /** Copies the assets and returns where they came from. */
 export function copyAssets(folder: string): readonly string[] {
+  cpSync('fixtures/demo-plan', join(folder, 'demo-plan'), { recursive: true });
   for (const asset of ASSETS) copyFileSync(asset, join(folder, basename(asset)));
   return ASSETS;
 }

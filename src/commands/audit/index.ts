@@ -7,7 +7,7 @@ import type { AwsOptions, RegionOptions } from '../support/options.js';
 import { chooseRegions, type Scope } from '../support/scope.js';
 import { askRegions, type Survey } from '../support/survey.js';
 import { withCloud } from '../support/with-cloud.js';
-import { probeCustom, probeLookups } from './probes.js';
+import { type CustomSource, probeCustom, probeLookups } from './probes.js';
 import { type EksSubjects, lookupsOf, parseSubjects, type SubjectOptions } from './subjects.js';
 
 export interface AuditOptions extends AwsOptions, RegionOptions, SubjectOptions {
@@ -24,30 +24,36 @@ const LOOKUPS_AT_ONCE = 2400;
 /** Asks each region by SSM, by owner id and by owner alias, and explains each disagreement. */
 export async function audit(options: AuditOptions = {}): Promise<AuditResult> {
   const subjects = parseSubjects(options);
-  const { lookalikes } = options;
-  return withCloud(options, async (cloud) => {
-    const scope = await chooseRegions(cloud, options);
-    const eks = 'types' in subjects;
-    const survey = eks
-      ? await surveyEks(scope, subjects, lookalikes)
-      : await askRegions(scope, (region) =>
-          probeCustom(cloud, region, { ...subjects, lookalikes }),
-        );
-    const probes = [...survey.answers.values()].flat();
-    const { results, findings } = judge(
-      eks && subjects.onlyPublished ? publishedSomewhere(probes) : probes,
-      cloud.now,
-    );
-    return {
-      ...report('audit', cloud.source, {
-        findings,
-        errors: survey.errors,
-        skipped: survey.skipped,
-      }),
-      customSource: eks ? null : (subjects.ssmParameter ?? subjects.name ?? null),
-      results,
-    };
-  });
+  return withCloud(options, async (cloud) =>
+    auditScope(await chooseRegions(cloud, options), subjects, options.lookalikes),
+  );
+}
+
+/** The audit itself, for a command that has AWS open already. */
+export async function auditScope(
+  scope: Scope,
+  subjects: EksSubjects | CustomSource,
+  lookalikes?: boolean,
+): Promise<AuditResult> {
+  const { cloud } = scope;
+  const eks = 'types' in subjects;
+  const survey = eks
+    ? await surveyEks(scope, subjects, lookalikes)
+    : await askRegions(scope, (region) => probeCustom(cloud, region, { ...subjects, lookalikes }));
+  const probes = [...survey.answers.values()].flat();
+  const { results, findings } = judge(
+    eks && subjects.onlyPublished ? publishedSomewhere(probes) : probes,
+    cloud.now,
+  );
+  return {
+    ...report('audit', cloud.source, {
+      findings,
+      errors: survey.errors,
+      skipped: survey.skipped,
+    }),
+    customSource: eks ? null : (subjects.ssmParameter ?? subjects.name ?? null),
+    results,
+  };
 }
 
 async function surveyEks(

@@ -3,10 +3,12 @@ import { EksAmiError, type Failure } from '../../core/errors.js';
 import { conclude, OFFLINE } from '../../explain/conclude.js';
 import type { Analysis, ExplainResult } from '../../explain/result.js';
 import type { PinnedImage } from '../../explain/terraform/options.js';
+import { parseRegion } from '../../images/regions.js';
 import { itemsOf } from '../support/options.js';
+import { demoInputs } from './demo.js';
 import { type Inputs, readInputs } from './inputs.js';
 import { readPinned } from './lock.js';
-import { checkOptions, type ExplainOptions, isLive } from './options.js';
+import { checkOptions, checkStack, type ExplainOptions, isLive } from './options.js';
 import type { TerraformChange } from './terraform.js';
 
 /** Everything that is read from files, so that it is read once even if AWS then fails. */
@@ -32,9 +34,11 @@ export async function explain(options: ExplainOptions): Promise<ExplainResult> {
 }
 
 async function readChange(options: ExplainOptions): Promise<Change> {
-  const inputs = await readInputs(options);
+  const isDemo = options.demo && !options.inputs?.length && options.stack === undefined;
+  const inputs = await readInputs(isDemo ? { inputs: demoInputs() } : options);
+  checkStack(options, inputs.cloudFormation.length > 0);
   const pinned = await readPinned(options);
-  const [region] = itemsOf(options.region);
+  const [region] = itemsOf(options.region).map(parseRegion);
   const given = { pinned, region, showSensitive: options.showSensitive };
   const terraform =
     inputs.terraform.length > 0 || inputs.folder !== undefined

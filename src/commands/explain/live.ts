@@ -1,9 +1,11 @@
 import type { Cloud } from '../../aws/cloud.js';
-import { groupBy, unique } from '../../core/collections.js';
+import { compareText, groupBy, unique } from '../../core/collections.js';
 import { EksAmiError, type Failure } from '../../core/errors.js';
 import type { LiveAnswers, LiveQuestions } from '../../explain/terraform/options.js';
 import { toImage } from '../../images/identify.js';
 import { type Image, isImageId } from '../../images/image.js';
+import { parseRegion } from '../../images/regions.js';
+import { auditLookup } from './live-audit.js';
 import type { TerraformChange } from './terraform.js';
 
 /** Runs a job in a question's region. If it fails, that is noted and there are no answers. */
@@ -25,7 +27,8 @@ export async function askAws(
   const errors = new Map<string, Failure>();
   const ask: Ask = async (region, job) => {
     try {
-      return await job(region ?? regionFlag ?? (await cloud.defaultRegion()) ?? noRegion());
+      const name = region ?? regionFlag ?? (await cloud.defaultRegion()) ?? noRegion();
+      return await job(parseRegion(name));
     } catch (error) {
       if (!(error instanceof EksAmiError)) throw error;
       errors.set(`${error.region} ${error.message}`, error.toFailure());
@@ -36,7 +39,17 @@ export async function askAws(
   const found = parameters.filter(({ value }) => isImageId(value));
   const ids = [...questions.images, ...found.map(({ region, value }) => ({ region, id: value }))];
   const images = await describeImages(cloud, ids, ask);
-  return { answers: { parameters, images, audits: [] }, errors: [...errors.values()] };
+  const audits = await Promise.all(
+    questions.audits.map((question) =>
+      ask(question.region, async (region) => [
+        { address: question.address, findings: await auditLookup(cloud, region, question) },
+      ]),
+    ),
+  );
+  return {
+    answers: { parameters, images, audits: audits.flat() },
+    errors: [...errors].sort(([a], [b]) => compareText(a, b)).map(([, failure]) => failure),
+  };
 }
 
 async function readParameters(

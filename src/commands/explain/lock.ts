@@ -1,17 +1,18 @@
 import { existsSync } from 'node:fs';
 import type { PinnedImage } from '../../explain/terraform/options.js';
-import type { Image } from '../../images/image.js';
-import { MEBIBYTE, readText } from '../../io/read-file.js';
 import type { ExplainOptions } from './options.js';
 
-/** Every image in the lock file. Only a lock that was named has to exist. */
-export async function readPinned({ lock, demo }: ExplainOptions): Promise<PinnedImage[]> {
-  const path = lock ?? 'eks-ami.lock.json';
-  if (lock === undefined && (demo || !existsSync(path))) return [];
-  const pins: Record<string, { images: Record<string, Image> }> = JSON.parse(
-    readText(path, MEBIBYTE),
-  ).pins;
-  return Object.entries(pins).flatMap(([pin, { images }]) =>
-    Object.entries(images).map(([region, image]) => ({ pin, region, image })),
+/** Every image in the lock file. A run with no lock does not pay for loading its reader. */
+export async function readPinned(options: ExplainOptions): Promise<PinnedImage[]> {
+  if (options.lock === undefined && !existsSync('eks-ami.lock.json')) return [];
+  const { readLockIfAny } = await import('../support/lock.js');
+  // A lock that the demo left in the folder pins nothing, and is no reason to stop a real run.
+  const lock = readLockIfAny(
+    { demo: options.lock === undefined, ...options },
+    options.demo ? 'demo' : 'local',
+  );
+  if (!lock || (lock.demo && !options.demo)) return [];
+  return lock.pins.flatMap(({ name, images }) =>
+    Object.entries(images).map(([region, image]) => ({ pin: name, region, image })),
   );
 }

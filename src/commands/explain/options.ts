@@ -43,23 +43,19 @@ export function checkOptions(options: ExplainOptions): void {
   if (!isLive(options)) checkOffline(options);
 }
 
-function checkOffline({
-  inputs = [],
-  stack,
-  demo,
-  profile,
-  roleArn,
-  record,
-}: ExplainOptions): void {
+export function checkStack(options: ExplainOptions, hasTemplates: boolean): void {
+  if (options.stack === undefined || hasTemplates || isLive(options)) return;
+  throw usageError(
+    '--stack names a CloudFormation stack, and no input describes one.',
+    'Give cdk.out or a template, or add --live to read the deployed stack.',
+  );
+}
+
+function checkOffline({ inputs = [], demo, profile, roleArn, record }: ExplainOptions): void {
   if (demo && inputs.length > 0) {
     throw usageError('--demo explains a plan of its own.', 'Leave out the inputs, or --demo.');
   }
-  const needLive = {
-    '--stack with no input': inputs.length === 0 ? stack : undefined,
-    '--profile': profile,
-    '--role-arn': roleArn,
-    '--record': record,
-  };
+  const needLive = { '--profile': profile, '--role-arn': roleArn, '--record': record };
   const [flag] = Object.entries(needLive).find(([, value]) => value !== undefined) ?? [];
   if (flag !== undefined) {
     throw usageError(`${flag} needs --live.`, 'Add --live, which makes read-only calls to AWS.');

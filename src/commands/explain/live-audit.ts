@@ -1,0 +1,25 @@
+import type { Cloud } from '../../aws/cloud.js';
+import { EksAmiError } from '../../core/errors.js';
+import type { Finding } from '../../core/report.js';
+import type { AuditQuestion } from '../../explain/terraform/options.js';
+import { auditScope } from '../audit/index.js';
+import { parseSubjects } from '../audit/subjects.js';
+import { scopeOf } from '../support/scope.js';
+
+/** What `audit` says of the image that a lookup did not find. */
+export async function auditLookup(
+  cloud: Cloud,
+  region: string,
+  { selection, owner }: AuditQuestion,
+): Promise<readonly Finding[]> {
+  try {
+    const subjects = parseSubjects({ owner, ...selection });
+    return (await auditScope(scopeOf(cloud, [region]), subjects)).findings;
+  } catch (error) {
+    // `audit` refuses to look for what cannot exist, such as AL2 past its end. Here that is the answer.
+    if (!(error instanceof EksAmiError) || !['usage', 'not-found'].includes(error.kind))
+      throw error;
+    const { message, nextStep } = error;
+    return [{ kind: 'not-published', severity: 'error', region, message, fix: nextStep }];
+  }
+}
