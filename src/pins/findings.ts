@@ -1,0 +1,41 @@
+import type { Finding, Severity } from '../core/report.js';
+
+const SEVERITIES = {
+  'pin-gone': 'error',
+  'pin-altered': 'error',
+  'pin-deprecated': 'error',
+  'pin-rolled-back': 'warning',
+  'pin-expiring': 'warning',
+  'pin-split': 'warning',
+  'version-unsupported': 'warning',
+  'image-not-allowed': 'warning',
+  'release-version-unknown': 'warning',
+  'release-version-differs': 'warning',
+  'release-skipped': 'warning',
+  'update-unknown': 'warning',
+  'moved-back': 'warning',
+  'selection-changed': 'warning',
+  'update-available': 'info',
+  'update-pending': 'info',
+} as const satisfies Record<string, Severity>;
+
+export type PinFindingKind = keyof typeof SEVERITIES;
+export const PIN_FINDING_KINDS: readonly string[] = Object.keys(SEVERITIES);
+
+export interface PinFinding extends Finding<PinFindingKind> {
+  readonly pin: string;
+  /** For `pin-gone`: whether the account's Allowed AMIs setting could be the reason. */
+  readonly cause?: 'withdrawn' | 'withdrawn-or-hidden';
+}
+
+/** A finding, before it is given its pin and its severity. */
+export type Remark = Omit<PinFinding, 'pin' | 'severity'>;
+
+export function findingsOf(pin: string, remarks: readonly Remark[]): PinFinding[] {
+  return remarks.map((remark) => ({ ...remark, pin, severity: SEVERITIES[remark.kind] }));
+}
+
+/** `check` is the gate. A command that has done its writing tells the same, and does not fail. */
+export function asWarning(finding: PinFinding): PinFinding {
+  return finding.severity === 'error' ? { ...finding, severity: 'warning' } : finding;
+}

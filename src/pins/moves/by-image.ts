@@ -1,0 +1,89 @@
+import { groupBy } from '../../core/collections.js';
+import { describeAge } from '../../core/time.js';
+import { isOldEnough, type PassedOver } from '../../images/choose.js';
+import { type Image, isDeprecated } from '../../images/image.js';
+import type { Offer } from '../../images/offer.js';
+import { type Lack, resolveOffers, type Wish } from '../../images/resolution.js';
+import type { Selection } from '../../images/selection.js';
+import { compareImages } from '../pin.js';
+import { offerIn, type Stock } from '../stock.js';
+import { blockedBy, type Move, type Order } from './order.js';
+
+/** Where to look for a target. A parameter names only its current image, so that takes a search. */
+export function sourceOfTarget({ select, target, held }: Order, region: string): Selection {
+  if (!target || !('ssmParameter' in select)) return select;
+  const known = target.images[region] ?? Object.values(target.images)[0] ?? held[region];
+  const name = target.images[region]?.name ?? target.edition;
+  return name && known ? { name: name.replace(/[*?\\]/g, '\\$&'), owner: known.ownerId } : select;
+}
+
+/** The target's image in a region: the very one that is known, or else a copy of the same name. */
+export function imageOfTarget(order: Order, stock: Stock, region: string): Image | undefined {
+  const known = order.target?.images[region];
+  return offerIn(stock, region, sourceOfTarget(order, region))?.images.find((image) =>
+    known ? image.id === known.id : image.name === order.target?.edition,
+  );
+}
+
+/** The move of a pin of a custom source, whose regions each choose for themselves. */
+export function moveByImage(
+  order: Order,
+  offers: readonly Offer[],
+  stock: Stock,
+  wish: Wish,
+): Move {
+  const { target, held, forwardOnly } = order;
+  const images: Record<string, Image> = {};
+  const passedOver: PassedOver[] = [];
+  const lacks: Lack[] = target
+    ? []
+    : resolveOffers(offers, wish).lacks.filter(({ reason }) => reason !== 'none-acceptable');
+  if (lacks.length > 0) return blockedBy(lacks);
+
+  for (const offer of offers) {
+    const { region } = offer;
+    const candidates = target ? [imageOfTarget(order, stock, region) ?? []].flat() : offer.images;
+    const current = forwardOnly ? held[region] : undefined;
+    const newer = candidates.filter(
+      (image) => !current || (image.id !== current.id && compareImages(image, current) > 0),
+    );
+    const named = target !== null && target.leader === undefined;
+    const chosen = named
+      ? candidates[0]
+      : (firstAcceptable(newer, region, wish, passedOver) ?? current);
+    if (chosen && candidates.length > 0) images[region] = chosen;
+    else
+      lacks.push({
+        offer,
+        reason: candidates.length === 0 ? 'no-such-release' : 'none-acceptable',
+      });
+  }
+  return lacks.length > 0 ? blockedBy(lacks) : { images, passedOver: merged(passedOver), lacks };
+}
+
+/** Adds those that it passes over to the list. */
+function firstAcceptable(
+  images: readonly Image[],
+  region: string,
+  { policy, now }: Wish,
+  passedOver: PassedOver[],
+): Image | undefined {
+  for (const image of images) {
+    const entry = { release: image.name, regions: [region] };
+    if (isDeprecated(image, now)) {
+      passedOver.push({ ...entry, reason: 'deprecated', detail: 'is deprecated' });
+    } else if (isOldEnough(image.createdAt, policy, now)) {
+      return image;
+    } else {
+      const detail = `is ${describeAge(image.createdAt, now)} old, and the minimum age is ${policy.minAge}`;
+      passedOver.push({ ...entry, reason: 'too-young', detail });
+    }
+  }
+  return undefined;
+}
+
+function merged(passedOver: readonly PassedOver[]): PassedOver[] {
+  return [...groupBy(passedOver, ({ release, reason }) => `${release} ${reason}`).values()].map(
+    (alike) => ({ ...alike[0], regions: alike.flatMap(({ regions }) => regions) }),
+  );
+}

@@ -1,0 +1,34 @@
+import { listOf } from '../../core/words.js';
+import { type Market, objectionTo, type PassedOver, type Policy } from '../../images/choose.js';
+import { isDeprecated } from '../../images/image.js';
+import { imageOfRelease } from '../../images/offer.js';
+import type { Pin } from '../pin.js';
+
+/** Why a pin that holds these images would not take a release by itself. */
+export function objectionFor(
+  release: string,
+  market: Market,
+  policy: Policy,
+  held: Pin['images'],
+): PassedOver | null {
+  // The wait is over for a release that some region of the pin already runs.
+  const adopted = Object.values(held).some((image) => image.release === release);
+  const objection = objectionTo(release, market, adopted ? { ...policy, minAge: null } : policy);
+  if (objection) return objection;
+
+  // Deprecating a release ahead of older ones is how it is recalled, and SSM may lag behind that.
+  const regions = market.offers
+    .filter((offer) => {
+      const image = imageOfRelease(offer, release);
+      const othersStand = offer.images.some((other) => !isDeprecated(other, market.now));
+      return image !== undefined && isDeprecated(image, market.now) && othersStand;
+    })
+    .map(({ region }) => region);
+  if (regions.length === 0) return null;
+  return {
+    release,
+    reason: 'deprecated',
+    detail: `is deprecated in ${listOf(regions, 3)}`,
+    regions,
+  };
+}

@@ -1,0 +1,46 @@
+import type { PassedOver, Policy } from '../../images/choose.js';
+import type { Lack } from '../../images/resolution.js';
+import type { Selection } from '../../images/selection.js';
+import type { Pin } from '../pin.js';
+
+/** A release that was named, or that another pin holds. For a custom source, an image. */
+export interface Target {
+  /** Null for images of a custom source whose names differ by region. */
+  readonly edition: string | null;
+  /** The release version, if that is how it was named. */
+  readonly releaseVersion?: string;
+  /** The very images, in the regions where another pin holds them. */
+  readonly images: Pin['images'];
+  /** The pin that is followed. Its release must pass the policy, which one that was named need not. */
+  readonly leader?: string;
+}
+
+/** What a pin is to hold next. `pin`, `update` and `check` all put their question this way. */
+export interface Order {
+  readonly select: Selection;
+  readonly policy: Policy;
+  readonly regions: readonly string[];
+  /** What it holds now. */
+  readonly held: Pin['images'];
+  /** Whether the held images may stay, and are never gone back from. Not if the selection changes. */
+  readonly forwardOnly: boolean;
+  /** With none, the policy chooses. */
+  readonly target: Target | null;
+}
+
+export interface Move {
+  /** For each region that answered. Empty if there are lacks: a pin never moves around one. */
+  readonly images: Pin['images'];
+  readonly passedOver: readonly PassedOver[];
+  /** Regions that answered, and do not have what it takes. */
+  readonly lacks: readonly Lack[];
+}
+
+export const blockedBy = (
+  lacks: readonly Lack[],
+  passedOver: readonly PassedOver[] = [],
+): Move => ({
+  images: {},
+  passedOver,
+  lacks,
+});

@@ -1,0 +1,42 @@
+import type { Image } from '../../images/image.js';
+import { lookupOf } from '../../images/lookup.js';
+import type { Wish } from '../../images/resolution.js';
+import { wrongField } from '../rules/altered.js';
+import { offersIn, type Stock } from '../stock.js';
+import { moveByImage } from './by-image.js';
+import { moveByRelease } from './by-release.js';
+import type { Move, Order } from './order.js';
+
+export function wishOf({ select, policy }: Order, now: Date): Wish {
+  return { lookup: lookupOf(select), policy, bySsm: true, now };
+}
+
+/** What an order comes to in the regions that answered. */
+export function planMove(order: Order, stock: Stock): Move {
+  const { now } = stock;
+  const wish = wishOf(order, now);
+  const offers = offersIn(stock, order.regions, order.select);
+  const family = wish.lookup.series?.type.family.name;
+  const move = family
+    ? moveByRelease(order, { family, offers, now }, wish)
+    : moveByImage(order, offers, stock, wish);
+  const images = Object.entries(move.images).map(([region, image]) => [
+    region,
+    toRecord(image, order, region),
+  ]);
+  return { ...move, images: Object.fromEntries(images) };
+}
+
+/** An image that is held already keeps its entry, so that a pin which stays makes no diff. */
+function toRecord(image: Image, { held, target }: Order, region: string): Image {
+  const before = held[region];
+  if (before?.id === image.id && wrongField(before, image) === undefined) return before;
+  if (image.releaseVersion !== null) return image;
+  // Another pin may have recorded the release version while SSM still stated it.
+  const twin = Object.values(target?.images ?? {}).find(
+    (known) =>
+      known.name === image.name &&
+      wrongField(known, { ...image, ownerId: known.ownerId }) === undefined,
+  );
+  return { ...image, releaseVersion: twin?.releaseVersion ?? null };
+}

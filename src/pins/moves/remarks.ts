@@ -1,0 +1,104 @@
+import { unique } from '../../core/collections.js';
+import { listOf } from '../../core/words.js';
+import type { Objection } from '../../images/choose.js';
+import { compareKubernetes } from '../../images/kubernetes.js';
+import { lookupOf } from '../../images/lookup.js';
+import { describeSelection, type Selection } from '../../images/selection.js';
+import type { Remark } from '../findings.js';
+import { compareImages, editionOf, type Pin } from '../pin.js';
+import type { Suggest } from '../suggest.js';
+import type { Move, Order } from './order.js';
+import { familyOf } from './targets.js';
+
+/** Objections that time removes. */
+const PASSING: readonly Objection[] = ['too-young', 'not-everywhere', 'ahead-of-ssm'];
+
+/** The newer releases that a pin waits for, and any reason that keeps a follower from its leader. */
+export function pendingRemarks({ passedOver }: Move, { target }: Order): Remark[] {
+  const whose = target?.leader === undefined ? '' : `, which ${target.leader} holds,`;
+  return passedOver
+    .filter(({ reason }) => whose !== '' || PASSING.includes(reason))
+    .map(({ release, detail }) => ({
+      kind: 'update-pending',
+      message: `${release}${whose} ${detail}.`,
+    }));
+}
+
+/** What to know before a change of a pin is applied. */
+export function changeRemarks(
+  before: Pin | undefined,
+  after: Pin,
+  order: Order,
+  suggest: Suggest,
+): Remark[] {
+  const { release, policy } = after;
+  const remarks = [
+    before && (selectionChanged(before.select, after.select) ?? movedBack(before, after, suggest)),
+    misspeltVersion(after, order),
+  ].flatMap((remark) => remark ?? []);
+  if (release !== null && release !== before?.release && policy.skip.includes(release)) {
+    remarks.push({
+      kind: 'release-skipped',
+      message: `${release} is on this pin's skip list, and was taken because it was named.`,
+    });
+  }
+  return remarks;
+}
+
+function movedBack(before: Pin, after: Pin, suggest: Suggest): Remark | null {
+  const left = Object.entries(before.images).flatMap(([region, old]) => {
+    const image = after.images[region];
+    return image && image.id !== old.id && compareImages(image, old) < 0 ? editionOf(old) : [];
+  });
+  if (left.length === 0) return null;
+  const { series } = lookupOf(after.select);
+  const unskipped = series ? unique(left).filter((old) => !after.policy.skip.includes(old)) : [];
+  return {
+    kind: 'moved-back',
+    message: `This goes back from ${listOf(unique(left))}. A managed node group cannot go back to an earlier release version: EKS refuses the update.`,
+    impact: 'Replace such a group with a new one. A group that takes an AMI id can go back.',
+    ...(unskipped.length > 0 && {
+      fix: 'Keep the next update from taking it again.',
+      command: suggest('pin', after.name, '--skip', unskipped.join(',')),
+    }),
+  };
+}
+
+function selectionChanged(before: Selection, after: Selection): Remark | null {
+  const [was, is] = [describeSelection(before), describeSelection(after)];
+  if (was === is) return null;
+  return {
+    kind: 'selection-changed',
+    message: `The pin was for ${was}, and is now for ${is}.`,
+    impact: consequencesOf(before, after).join(' ') || undefined,
+  };
+}
+
+function consequencesOf(before: Selection, after: Selection): string[] {
+  if (!('amiType' in before && 'amiType' in after)) return [];
+  const step = compareKubernetes(after.kubernetesVersion, before.kubernetesVersion);
+  const consequences: [holds: boolean, text: string][] = [
+    [
+      step > 0,
+      `Upgrade the control plane to ${after.kubernetesVersion} first: nodes must not run ahead of it.`,
+    ],
+    [step > 1, 'A control plane moves one minor version at a time.'],
+    [step < 0, 'A managed node group cannot go back to an earlier Kubernetes version.'],
+    [before.amiType !== after.amiType, 'Another AMI type replaces a managed node group.'],
+    [
+      familyOf(before) === 'al2' && familyOf(after) === 'al2023',
+      'User data that calls bootstrap.sh will not join: AL2023 uses nodeadm.',
+    ],
+  ];
+  return consequences.flatMap(([holds, text]) => (holds ? text : []));
+}
+
+function misspeltVersion({ images }: Pin, { target }: Order): Remark | null {
+  const asked = target?.releaseVersion;
+  const image = Object.values(images).find(({ release }) => release === target?.edition);
+  if (asked === undefined || !image?.releaseVersion || image.releaseVersion === asked) return null;
+  return {
+    kind: 'release-version-differs',
+    message: `The release version of ${image.release} is ${image.releaseVersion}, not ${asked}.`,
+  };
+}

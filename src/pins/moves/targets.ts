@@ -1,0 +1,59 @@
+import { usageError } from '../../core/errors.js';
+import { isImageId } from '../../images/image.js';
+import { lookupOf } from '../../images/lookup.js';
+import { parseRelease } from '../../images/release.js';
+import { describeSelection, parseSelection, type Selection } from '../../images/selection.js';
+import { findPin, type Lock, type Pin, sharedEdition } from '../pin.js';
+import { describeSplit } from '../rules/split.js';
+import type { Target } from './order.js';
+
+/** A release in any of its spellings, or for a custom source the whole name of an image. */
+export function namedTarget(select: Selection, text: string): Target {
+  if ('amiType' in select) {
+    // It refuses a spelling that belongs to another type or Kubernetes version.
+    parseSelection({ ...select, release: text });
+    const { release, releaseVersion } = parseRelease(text);
+    return { edition: release, releaseVersion, images: {} };
+  }
+  if (text.trim() !== '' && !isImageId(text)) return { edition: text, images: {} };
+  throw usageError(
+    `For a custom source --to takes the name of an image, and "${text}" is not one.`,
+    'Give its whole name: an id belongs to one region.',
+  );
+}
+
+export function familyOf(select: Selection): string | undefined {
+  return lookupOf(select).series?.type.family.name;
+}
+
+/** Refuses two pins of which one cannot take the other's release. */
+export function assertAlike(source: Pin, { name, select }: Pick<Pin, 'name' | 'select'>): void {
+  if (familyOf(source.select) === familyOf(select)) return;
+  throw usageError(
+    `${name} (${describeSelection(select)}) cannot take the release of ${source.name} (${describeSelection(source.select)}).`,
+    'Name pins of one operating system, or two of custom sources.',
+  );
+}
+
+/** Exactly what another pin holds. */
+export function targetOfPin(source: Pin, taker: Pick<Pin, 'name' | 'select'>): Target {
+  assertAlike(source, taker);
+  const edition = sharedEdition(source.images);
+  if (edition !== null || !('amiType' in source.select)) return { edition, images: source.images };
+  throw usageError(
+    `${source.name} has no one release to give: it holds ${describeSplit(source.images)}.`,
+    `Bring its regions together first: eks-ami update ${source.name}`,
+  );
+}
+
+/** The release of the pin that this one follows, as the lock had it when the run began. */
+export function followedTarget(lock: Lock, pin: Pin): Target | null {
+  const { follows } = pin.policy;
+  if (follows === null) return null;
+  const leader = findPin(lock, follows);
+  if (leader) return { ...targetOfPin(leader, pin), leader: follows };
+  throw usageError(
+    `${pin.name} follows ${follows}, which is not in ${lock.path}.`,
+    `Let it follow another with "pin ${pin.name} --follow NAME", or none with --no-follow.`,
+  );
+}

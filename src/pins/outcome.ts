@@ -1,0 +1,62 @@
+import { stableJson } from '../core/json.js';
+import { daysSince } from '../core/time.js';
+import { createdLast, type PassedOver } from '../images/choose.js';
+import { lastGoodOf } from './last-good.js';
+import { type Pin, regionsOf, sharedEdition } from './pin.js';
+import { componentsOf, notesUrlOf } from './release-notes.js';
+import type { PinOutcome } from './result.js';
+import { offerIn, type Stock } from './stock.js';
+
+export function samePin(a: Pin | undefined, b: Pin | undefined): boolean {
+  return a === b || stableJson(a ?? null, 0) === stableJson(b ?? null, 0);
+}
+
+/** The regions that have another image than before. */
+export function movedRegions(before: Pin['images'] | undefined, after: Pin['images']): string[] {
+  return regionsOf({ images: after }).filter(
+    (region) => before?.[region]?.id !== after[region]?.id,
+  );
+}
+
+/** Of the regions that move, or of all if none does. */
+export function editionReached(
+  before: Pin['images'] | undefined,
+  after: Pin['images'],
+): string | null {
+  const moved = movedRegions(before, after);
+  const entries = Object.entries(after).filter(
+    ([region]) => moved.length === 0 || moved.includes(region),
+  );
+  return sharedEdition(Object.fromEntries(entries));
+}
+
+export function outcomeOf(
+  before: Pin | undefined,
+  after: Pin,
+  stock: Stock,
+  passedOver: readonly PassedOver[] = [],
+): PinOutcome {
+  const { name, select, policy, clusters, images } = after;
+  const changed = !samePin(before, after);
+  const to = editionReached(before?.images, images);
+  const [region = ''] = [...movedRegions(before?.images, images), ...regionsOf(after)];
+  const descriptionIn = (pin: Pin | undefined): string | null =>
+    stock.regions.get(region)?.records.get(pin?.images[region]?.id ?? '')?.description ?? null;
+  return {
+    name,
+    select,
+    policy,
+    clusters,
+    images,
+    from: before ? sharedEdition(before.images) : null,
+    to,
+    changed,
+    lastGood: lastGoodOf(after, stock),
+    previous: before && changed ? { select: before.select, images: before.images } : null,
+    ageDays: Math.max(0, daysSince(createdLast(Object.values(images)), stock.now)),
+    unchecked: regionsOf(after).filter((one) => !offerIn(stock, one, select)),
+    passedOver,
+    components: componentsOf(descriptionIn(before), descriptionIn(after)),
+    notesUrl: notesUrlOf(select, to),
+  };
+}

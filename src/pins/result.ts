@@ -1,0 +1,60 @@
+import type { Finding, Report } from '../core/report.js';
+import type { PassedOver } from '../images/choose.js';
+import type { Selection } from '../images/selection.js';
+import type { PinFinding } from './findings.js';
+import type { Pin } from './pin.js';
+
+/** A program on the node whose version the images state. */
+export interface Component {
+  readonly name: string;
+  readonly from: string | null;
+  readonly to: string | null;
+}
+
+/**
+ * What became of one pin. `from`, `to` and `lastGood` are releases, or for a custom source the
+ * names of images. Each is null where the regions differ.
+ */
+export interface PinOutcome
+  extends Pick<Pin, 'name' | 'select' | 'policy' | 'clusters' | 'images'> {
+  /** Null for a new pin. */
+  readonly from: string | null;
+  /** For `check`, where `update` would take it. */
+  readonly to: string | null;
+  /** Whether its entry in the lock changed, or would but for `--dry-run`. */
+  readonly changed: boolean;
+  /** The newest that is good in every region of the pin. Null if there is none, or one was not asked or did not answer. */
+  readonly lastGood: string | null;
+  /** What it held before, if it changed. */
+  readonly previous: { readonly select: Selection; readonly images: Pin['images'] } | null;
+  /** Days since the last of its images was created. */
+  readonly ageDays: number;
+  /** Its regions about which this run learnt nothing. */
+  readonly unchecked: readonly string[];
+  /** Newer releases that were not taken, newest first. */
+  readonly passedOver: readonly PassedOver[];
+  readonly components: readonly Component[];
+  /** The publisher's release notes. */
+  readonly notesUrl: string | null;
+}
+
+interface PinsReport<Command extends string, Item extends Finding> extends Report<Command, Item> {
+  /** The path of the lock file. */
+  readonly lock: string;
+  readonly pins: readonly PinOutcome[];
+}
+
+export type PinResult = PinsReport<'pin', Finding>;
+export type CheckResult = PinsReport<'check', PinFinding>;
+
+export interface UpdateResult extends PinsReport<'update', PinFinding> {
+  readonly dryRun: boolean;
+}
+
+export interface UnpinResult extends Report<'unpin', never> {
+  readonly lock: string;
+  readonly pin: string;
+  readonly removedRegions: readonly string[];
+  /** With none, the pin is gone. */
+  readonly remainingRegions: readonly string[];
+}

@@ -1,0 +1,27 @@
+import { recallOf } from '../../images/recalls.js';
+import { compareReleases } from '../../images/release.js';
+import { compareImages } from '../pin.js';
+import type { ImageRule, Sighting } from './rule.js';
+
+export const rolledBack: ImageRule = (sighting) => {
+  const message = reasonOf(sighting);
+  return message === null ? null : { kind: 'pin-rolled-back', message, ...sighting.remedy };
+};
+
+function reasonOf({ pin, pinned, lookup, offer }: Sighting): string | null {
+  const { recommended, recommendedRelease } = offer;
+  const { release } = pinned;
+  if (!lookup.series) {
+    // A follower's images come from the pin that it follows, whatever its own parameter names.
+    if (!recommended || pin.policy.follows !== null || recommended.id === pinned.id) return null;
+    return compareImages(recommended, pinned) < 0
+      ? `${lookup.parameter} names ${recommended.name}, which is older than the pinned ${pinned.name}.`
+      : null;
+  }
+  if (release === null) return null;
+  const recall = recallOf(lookup.series.type.family.name, release);
+  if (recall) return `${release} was ${recall} by its publisher.`;
+  return recommendedRelease !== null && compareReleases(release, recommendedRelease) > 0
+    ? `SSM recommends ${recommendedRelease}, which is older than the pinned ${release}: that release was rolled back, or is still rolling out.`
+    : null;
+}

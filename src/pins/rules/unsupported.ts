@@ -1,0 +1,23 @@
+import { minorOf } from '../../images/kubernetes.js';
+import { AL2_SUPPORT_ENDED, supportEnded } from '../support-calendar.js';
+import type { PinRule } from './rule.js';
+
+export const unsupported: PinRule = ({ pin, lookup: { series }, now }) => {
+  if (!series) return null;
+  const { type, kubernetesVersion } = series;
+  const common = { kind: 'version-unsupported', impact: 'No patched image will come.' } as const;
+  if (type.family.name === 'al2' && now.getTime() >= Date.parse(AL2_SUPPORT_ENDED)) {
+    return {
+      ...common,
+      message: `EKS's support for Amazon Linux 2 ended on ${AL2_SUPPORT_ENDED}.`,
+      fix: `Make a pin with -t ${type.ended?.replacement}. User data that calls bootstrap.sh must change too: AL2023 joins with nodeadm.`,
+    };
+  }
+  const ended = supportEnded(kubernetesVersion, now);
+  if (ended === null) return null;
+  return {
+    ...common,
+    message: `EKS's extended support for Kubernetes ${kubernetesVersion} ended ${ended}.`,
+    fix: `Upgrade the cluster, then run "update ${pin.name} -k 1.${minorOf(kubernetesVersion) + 1}".`,
+  };
+};

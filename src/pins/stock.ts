@@ -1,0 +1,28 @@
+import type { ImageRecord } from '../images/image.js';
+import type { AllowedImages, Offer } from '../images/offer.js';
+import { describeSelection, type Selection } from '../images/selection.js';
+
+/** What one region said about all the pins that it was asked about. */
+export interface RegionStock {
+  /** By `describeSelection`. */
+  readonly offers: ReadonlyMap<string, Offer>;
+  /** The offers' images, and each pinned one that EC2 shows in any state. By id. */
+  readonly records: ReadonlyMap<string, ImageRecord>;
+  /** Asked only where a pinned image is missing. */
+  readonly allowedImages: AllowedImages;
+}
+
+export interface Stock {
+  readonly now: Date;
+  /** A region that did not answer is left out. */
+  readonly regions: ReadonlyMap<string, RegionStock>;
+}
+
+export function offerIn(stock: Stock, region: string, select: Selection): Offer | undefined {
+  return stock.regions.get(region)?.offers.get(describeSelection(select));
+}
+
+/** One for each of the regions that answered. */
+export function offersIn(stock: Stock, regions: readonly string[], select: Selection): Offer[] {
+  return regions.flatMap((region) => offerIn(stock, region, select) ?? []);
+}
