@@ -95,7 +95,7 @@ export const DRESSINGS: Record<string, Dressing> = {
   'Terragrunt key-value log': eachLine(
     (line, index) => `time=${iso(index)} level=stdout prefix=eks tf-path=tofu msg=${line}`,
   ),
-  'Terragrunt JSON log': (text) => JSON.stringify({ time: iso(0), level: 'stdout', msg: text }),
+  'Terragrunt JSON log': eachLine((msg) => JSON.stringify({ time: iso(0), level: 'stdout', msg })),
   'Terratest prefix': eachLine((line, index) => `TestEks ${iso(index)} logger.go:66: ${line}`),
   'a prefix of no known tool': eachLine((line, index) => `deploy/7 | ${time(index)} :: ${line}`),
   'setup-terraform wrapper': (text) =>

@@ -27,7 +27,7 @@ const REPAIRS: readonly Repair[] = [
   { sign: /[\u200b\ufeff]/, mend: (text) => text.replace(/[\u200b\ufeff]/g, '') },
   { sign: /resource “|” -> “/, mend: (text) => text.replace(/[“”]/g, '"') },
   {
-    sign: /resource &(?:quot|#34);|["\d;] -&gt; /,
+    sign: /^\s{0,9}<pre>|\w&(?:quot|#34); &(?:quot|#34);\w|["\d;] -&gt; /,
     mend: (text) => text.replace(/&#?\w{2,4};/g, (entity) => ENTITIES[entity] ?? entity),
   },
   { sign: /resource "\w+\\_/, mend: (text) => text.replace(/\\([-_[\]~#+*<>])/g, '$1') },

@@ -8,20 +8,11 @@ const OPENING_MARKUP = /^ {0,3}(?:`{3}(?:diff|hcl|terraform)\b|`+|(?:<(?:pre|cod
 const CLOSING_MARKUP = /(?:`{1,3}|<\/code><\/pre>|<\/code>|<\/pre>) ?$/;
 const BOLD = /^\*\*(.{1,300}?)\*\*/;
 
-/** To get a diff's colours in Markdown, tools move a line's symbol to column 0, with `!` for `~`. */
-const MOVED_SYMBOL = /^([-+~!])( {2,})(?=\S|$)/;
-
 function withoutMarkup(line: string): string {
   const text = line.replace(BOLD, '$1').replace(OPENING_MARKUP, '');
   const isPaired = text === line && /`[^`]+`/.test(text);
   return isPaired ? text : text.replace(CLOSING_MARKUP, '');
 }
-
-const withSymbolInPlace = (line: string): string =>
-  line.replace(
-    MOVED_SYMBOL,
-    (_all, symbol, spaces) => `${spaces.slice(1)}${symbol === '!' ? '~' : symbol} `,
-  );
 
 /** How far a line stands to the right of where Terraform puts it, if that place is known. */
 function shiftOf(line: string): number {
@@ -46,5 +37,5 @@ function dedent(lines: readonly string[]): readonly string[] {
 /** Undoes what Markdown and copying do to the lines of plan text. */
 export function undoCopying(lines: readonly string[]): readonly string[] {
   const bare = lines.filter((line) => !FENCE.test(line)).map(withoutMarkup);
-  return rejoin(dedent(bare.flatMap(unfold)).map(withSymbolInPlace));
+  return rejoin(dedent(bare.flatMap(unfold)));
 }

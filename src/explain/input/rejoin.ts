@@ -1,6 +1,6 @@
-const ATTRIBUTE = /^[-+~ ]{0,500}(?:\w+|"[^"]*") +=(?: |$)/;
+const ATTRIBUTE = /^[-+~! ]{0,500}(?:\w+|"[^"]*") +=(?: |$)/;
 const OWN_LINE =
-  /^(?: {2}|\s*$| ?(?:[-+~] |# (?!forces|f?o?r?c?e?$)|[-+]\/[-+] |[}\]]|Plan: |\.{3}))/;
+  /^(?: {2}|\s*$| ?(?:[-+~!] |# (?!forces|f?o?r?c?e?$)|[-+]\/[-+] |[}\]]|Plan: |\.{3}))/;
 const CONTINUATION = /^ ?(?:->|-$|#(?: f|$| $))/;
 
 const PHRASES = ['(known after apply)', '(sensitive value)', '#forces replacement', '->null'];

@@ -9,6 +9,7 @@ const plans = [...casesWith('terraform', 'plan.txt'), ...casesWith('plan-text', 
 /** The prose below an error runs on into whatever a tool adds after it. */
 const content = ({ name: _, diagnostics, ...plan }: Plan) => ({
   ...plan,
+  resources: plan.resources.toSorted((a, b) => a.address.localeCompare(b.address)),
   diagnostics: diagnostics.map(({ detail: _, ...rest }) => rest),
 });
 

@@ -139,7 +139,8 @@ export class BodyReader {
     if (ending === 'complete') return;
     if (ending === 'cut') this.markCut();
     else if (ending.kind === 'heredoc') {
-      this.heredoc = { reader: new HeredocReader(ending, column), entry, column };
+      const reader = new HeredocReader(ending, column, entry.mark === '~');
+      this.heredoc = { reader, entry, column };
     } else if (
       this.nested.push({ container: ending, entry, column, cut: false }) > DEEPEST_NESTING
     ) {

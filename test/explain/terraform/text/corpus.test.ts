@@ -22,7 +22,12 @@ const changes = (plan: Plan) =>
       .map(({ address, action, reason, previousAddress, importing }) => [
         address,
         // The text gives no reason for forgetting a resource.
-        { action, reason: action === 'forget' ? undefined : reason, previousAddress, importing },
+        {
+          action,
+          reason: action === 'forget' ? undefined : reason,
+          previousAddress,
+          importing: Boolean(importing),
+        },
       ]),
   );
 
@@ -31,7 +36,9 @@ function isPartOf(shown: Value | undefined, whole: Value | undefined): boolean {
   if (shown instanceof Opaque) return shown.why !== 'unknown' || whole instanceof Opaque;
   if (isUnset(shown)) return !(typeof whole === 'string' && /^[^{[]/.test(whole));
   if (typeof whole === 'string') {
-    return typeof shown === 'object' ? isPartOf(shown, JSON.parse(whole)) : shown === whole.trim();
+    return typeof shown === 'object'
+      ? /^[{[]/.test(whole) && isPartOf(shown, JSON.parse(whole))
+      : shown === whole.trim();
   }
   if (isList(shown)) {
     return isList(whole) && shown.every((item) => whole.some((other) => isPartOf(item, other)));
