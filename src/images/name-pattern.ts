@@ -1,8 +1,6 @@
 /** Whether a name fits a pattern of EC2's: `*` is any run, `?` one character, `\` escapes. */
 export function matchesPattern(pattern: string, name: string): boolean {
-  const star = pattern.indexOf('*');
-  if (star === pattern.length - 1 && !/[?\\]/.test(pattern))
-    return name.startsWith(pattern.slice(0, -1));
+  if (/^[^*?\\]*\*$/.test(pattern)) return name.startsWith(pattern.slice(0, -1));
   const tokens = pattern.match(/\\.|./gs) ?? [];
   // Backtracks to the last star only, so that no pattern takes more than quadratic time.
   let retry: { token: number; at: number } | undefined;
