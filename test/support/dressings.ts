@@ -19,7 +19,7 @@ const coloured = (esc: string) =>
   );
 
 /** With colour, Terraform draws a box around each error. They come last. */
-export const boxed: Dressing = (text) => {
+const boxed: Dressing = (text) => {
   const at = text.search(/^Error: /m);
   if (at === -1) return text;
   const errors = text.slice(at).split(/^(?=Error: )/m);
@@ -43,7 +43,10 @@ const details = (text: string) =>
 
 const summaryOf = (text: string) => /^(?:Plan: |No changes\.).*/m.exec(text)?.[0] ?? '';
 
-export const atlantis: Dressing = (text) =>
+const headersOf = (text: string) =>
+  text.match(/^ {2}# \S+ (?:will|must) be .*/gm)?.join('\n') ?? '';
+
+const atlantis: Dressing = (text) =>
   [
     'Ran Plan for dir: `prod/eks` workspace: `default`\n',
     details(symbolsFirst(text)),
@@ -113,6 +116,11 @@ export const DRESSINGS: Record<string, Dressing> = {
   'symbols in column 0': symbolsFirst,
   'summary above the plan': (text) =>
     `## Plan\n**${summaryOf(text) || 'Failed'}**\n${details(text)}`,
+  'headers listed above the plan': (text) => `${headersOf(text)}\n${text}`,
+  'headers listed below the plan': (text) => `${text}\n${headersOf(text)}\n${summaryOf(text)}`,
+  'cost estimate below the plan': (text) =>
+    text.replace(/^Plan: .*/m, '$&\n~ aws_eks_node_group.workers\n  +70 USD'),
+  'Jenkins pipeline steps': (text) => `[Pipeline] sh\n+ terraform plan\n${text}\n[Pipeline] }`,
   Atlantis: atlantis,
 };
 

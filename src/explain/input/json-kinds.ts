@@ -17,7 +17,7 @@ export function isEvent(value: unknown): value is JsonObject {
 const START_OF_PLANNING = /^(?:planned_change|change_summary|diagnostic|refresh_|apply_|resource_)/;
 
 /** One list for each run of Terraform that planned or applied. Each run starts with its version. */
-export function splitRuns(events: readonly JsonObject[]): JsonObject[][] {
+export function splitStream(events: readonly JsonObject[]): JsonObject[][] {
   const runs: JsonObject[][] = [];
   for (const event of events) {
     if (event.type === 'version' || runs.length === 0) runs.push([]);

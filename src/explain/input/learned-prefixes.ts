@@ -34,7 +34,7 @@ function prefixOf({ text }: LogLine): string | null {
   const head = text.slice(0, 2 * LONGEST_PREFIX);
   const at = head.search(ANCHOR);
   const prefix = at > 0 && at <= LONGEST_PREFIX ? head.slice(0, at).trimEnd() : '';
-  return /^[^#<`*]/.test(prefix) && /[\w|]/.test(prefix) ? prefix : null;
+  return /^[^-+~!#<`*]/.test(prefix) && /[\w|]/.test(prefix) ? prefix : null;
 }
 
 /** Takes off the prefix of a log that is not known, by seeing what stands before known lines. */

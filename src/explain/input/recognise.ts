@@ -1,9 +1,16 @@
 import { undoCopying } from './copying.js';
-import { isEvent, isPlan, splitRuns } from './json-kinds.js';
+import { isEvent, isPlan, splitStream } from './json-kinds.js';
 import { type FoundJson, findJson, tryParse } from './json-values.js';
 import { planTexts } from './plan-texts.js';
 import type { Recognised } from './recognised.js';
-import { binaryInput, brokenJson, emptyInput, refuseJson, refuseText } from './refusals.js';
+import {
+  binaryInput,
+  brokenJson,
+  emptyInput,
+  refuseJson,
+  refuseLongLog,
+  refuseText,
+} from './refusals.js';
 import { type Log, readLog } from './sections.js';
 
 const START_OF_JSON = /^\s*[{["]/;
@@ -23,7 +30,7 @@ function numbered<Entry extends Recognised>(entries: Entry[]): Entry[] {
 function plansIn(name: string, unit: string | null, found: FoundJson): Recognised[] {
   if (found.broken.some((start) => START_OF_PLAN.test(start))) throw brokenJson(name);
   const damaged = found.broken.filter((start) => START_OF_EVENT.test(start)).length;
-  const runs = splitRuns(found.values.flat().filter(isEvent));
+  const runs = splitStream(found.values.flat().filter(isEvent));
   const plans = found.values.filter(isPlan);
   const texts = planTexts(undoCopying(found.rest));
   return [
@@ -56,6 +63,7 @@ function otherJson(name: string, value: unknown): Recognised {
 
 function recogniseLog(name: string, original: string): Recognised[] {
   if (original.includes('\0')) throw binaryInput(name);
+  refuseLongLog(name, original);
   const log = readLog(original);
   const found = log.sections.map(({ unit, lines }) => ({ unit, json: findJson(lines) }));
   const plans = found.flatMap(({ unit, json }) => plansIn(name, unit, json));

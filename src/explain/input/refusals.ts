@@ -92,6 +92,21 @@ export function binaryInput(name: string): EksAmiError {
   );
 }
 
+/** About 100 MB of plan text, which takes more than a gigabyte of memory to read. */
+const MOST_LINES = 2_000_000;
+
+/** Throws if a text that is not one JSON value has too many lines to read. */
+export function refuseLongLog(name: string, text: string): void {
+  let lines = 0;
+  for (const _ of text.matchAll(/\n|\r(?![\r\n])/g)) {
+    if (++lines <= MOST_LINES) continue;
+    throw invalidInput(
+      `${name} has more than ${MOST_LINES.toLocaleString('en-US')} lines.`,
+      'Give only the part of the log that holds the plan, or the output of terraform show -json.',
+    );
+  }
+}
+
 /** The parser's own message is left out, because it quotes the text, which may be secret. */
 export function brokenJson(name: string): EksAmiError {
   return invalidInput(

@@ -39,12 +39,12 @@ export function readLog(text: string): Log {
   const { lines, projects } = byProject(withoutExitStatus(stripped));
   const texts = lines.map((line) => line.text);
   const units = groupBy(lines, ({ unit }) => unit);
-  const named = [...units.keys()].filter((unit) => unit !== null);
-  // A single writer also owns the lines that lost their prefix to copying or wrapping.
-  const sections =
-    named.length > 1
-      ? [...units].map(([unit, own]) => ({ unit, lines: own.map((line) => line.text) }))
-      : [{ unit: named[0] ?? null, lines: texts }];
+  const [only = null, ...others] = [...units.keys()].filter((unit) => unit !== null);
+  // The one writer of most of a log also owns the lines that lost their prefix to copying.
+  const isAlone = others.length === 0 && 2 * (units.get(only)?.length ?? 0) > lines.length;
+  const sections = isAlone
+    ? [{ unit: only, lines: texts }]
+    : [...units].map(([unit, own]) => ({ unit, lines: own.map((line) => line.text) }));
   const queued = texts.flatMap((line) => QUEUED.exec(line)?.[1] ?? []);
   return { sections, lines: texts, announced: [...new Set([...projects, ...queued])] };
 }

@@ -21,7 +21,7 @@ function withoutStrings(line: string): { text: string; strings: string[] } {
 
 /** Breaks up a block that became one line, as it does between single backticks on a web page. */
 export function unfold(line: string): string | string[] {
-  if (line.startsWith('        ') || !FOLDED.test(line.replace(/ +/g, ' '))) return line;
+  if (line.startsWith('        ') || !FOLDED.test(line)) return line;
   const { text, strings } = withoutStrings(line);
   let next = 0;
   return text

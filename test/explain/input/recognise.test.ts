@@ -67,6 +67,10 @@ describe('what is no plan', () => {
     expect(() => recognise('in', text)).toThrow(message);
   });
 
+  it('refuses a log that is too long to hold in memory', () => {
+    expect(() => recognise('in', 'a\n'.repeat(2_000_001))).toThrow('more than 2,000,000 lines');
+  });
+
   it('hands on other JSON, and YAML untouched', () => {
     const yaml =
       'Resources:\r\n  A:\r\n    Error: no\r\n    UserData: |\r\n      ~ a = "\u00a0" -> "b"\r\n';

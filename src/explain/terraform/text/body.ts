@@ -4,7 +4,7 @@ import { HeredocReader } from './heredoc.js';
 import { type Ending, readTail, readTerm, startsTerm } from './terms.js';
 import { type Container, container, type Entry } from './tree.js';
 
-export const DEEPEST_NESTING = 200;
+const DEEPEST_NESTING = 200;
 
 const CLOSES: Readonly<Record<string, Container['kind']>> = {
   '}': 'object',

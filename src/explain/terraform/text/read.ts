@@ -9,9 +9,19 @@ import { blockResource, looseResource } from './resources.js';
 
 const OPENTOFU = /^(?:OpenTofu (?:used|will|has|planned|v\d)|Planning failed\. OpenTofu)/;
 
+/** Some logs list the headers once more, as a table of contents. */
+function withoutRepeatedHeaders(resources: readonly Resource[]): Resource[] {
+  const keyOf = ({ action, address, deposed }: Resource): string =>
+    `${action} ${address} ${deposed}`;
+  const full = new Set(resources.filter(({ shown }) => shown !== 'none').map(keyOf));
+  return resources.filter((resource) => resource.shown !== 'none' || !full.has(keyOf(resource)));
+}
+
 function plannedResources({ blocks, loose, others }: Outline): Resource[] {
   if (blocks.length === 0 && !loose) return readLegacy(others);
-  const planned = blocks.filter(({ heading }) => !heading.drift).map(blockResource);
+  const planned = withoutRepeatedHeaders(
+    blocks.filter(({ heading }) => !heading.drift).map(blockResource),
+  );
   return loose ? [...planned, looseResource(loose)] : planned;
 }
 
