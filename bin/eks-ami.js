@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require('../dist/lib/cli.cjs');
+require('./load.js').start(require('node:path').join(__dirname, '../dist/lib/cli.cjs'));

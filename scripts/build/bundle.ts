@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { build, type OutputFile, transform } from 'esbuild';
+import { shakeSdkSchemas } from './sdk-schemas.js';
 
 /**
  * Bundles the CLI and the library, and returns the source files that went in.
@@ -21,6 +22,7 @@ export async function bundle(outdir: string): Promise<string[]> {
     mainFields: ['module', 'main'],
     conditions: ['module'],
     preserveSymlinks: true,
+    plugins: [shakeSdkSchemas],
     legalComments: 'none',
     metafile: true,
     write: false,

@@ -33,10 +33,19 @@ export async function createProgram(loaded: readonly string[]): Promise<Command>
 export async function run(typed: readonly string[]): Promise<void> {
   const args = typed.length === 0 || typed[0] === 'help' ? [...typed.slice(1, 2), '--help'] : typed;
   try {
+    if (args[0] === '__complete') return await complete(args.slice(1));
     const program = await createProgram(args.filter((arg) => arg !== '--').slice(0, 1));
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) process.exitCode = 0;
     else (await import('./support/fail.js')).fail(error, args);
   }
+}
+
+/** Answers the scripts that `eks-ami completion` prints. */
+async function complete(words: readonly string[]): Promise<void> {
+  const { candidatesFor } = await import('./completion/candidates.js');
+  const candidates = await candidatesFor(await createProgram(words.slice(0, 1)), words);
+  process.stdout.write(candidates.map((candidate) => `${candidate}\n`).join(''));
+  process.exitCode = 0;
 }

@@ -1,0 +1,21 @@
+import { AwsEc2QueryProtocol } from '@aws-sdk/core/protocols';
+import { readImagesXml } from './images-xml.js';
+
+type Deserialize = AwsEc2QueryProtocol['deserializeResponse'];
+
+/** The SDK's protocol, with a short cut for the one reply that is both large and frequent. */
+export class Ec2Protocol extends AwsEc2QueryProtocol {
+  override async deserializeResponse<Output extends Awaited<ReturnType<Deserialize>>>(
+    ...[operation, context, response]: Parameters<Deserialize>
+  ): Promise<Output> {
+    if (response.statusCode === 200 && operation.name.endsWith('DescribeImages')) {
+      const bytes = await context.streamCollector(response.body);
+      const result = readImagesXml(
+        Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString(),
+      );
+      if (result) return { ...result, $metadata: this.deserializeMetadata(response) } as Output;
+      response.body = bytes;
+    }
+    return super.deserializeResponse(operation, context, response);
+  }
+}
