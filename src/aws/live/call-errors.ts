@@ -1,4 +1,3 @@
-import { isThrottlingError } from '@smithy/core/retry';
 import { EksAmiError, type ErrorKind } from '../../core/errors.js';
 import { notEnabled, SCP_DENIAL } from '../refusals.js';
 import {
@@ -7,7 +6,9 @@ import {
   isCertificateFault,
   isDenial,
   isNetworkFault,
+  isThrottling,
   NETWORK_STEP,
+  networkStep,
   statusOf,
 } from './sdk-errors.js';
 
@@ -49,8 +50,7 @@ export function callError(attempt: Attempt, cause: unknown): EksAmiError {
           `Add ${action} to your IAM policy.`,
         );
   }
-  if (cause instanceof Error && isThrottlingError(cause as Parameters<typeof isThrottlingError>[0]))
-    return throttled(attempt, cause);
+  if (isThrottling(cause)) return throttled(attempt, cause);
   if (/^(?:ExpiredToken(?:Exception)?|RequestExpired)$/.test(code)) {
     return error('credentials', 'Your AWS credentials have expired, or the clock is wrong.', RENEW);
   }
@@ -65,12 +65,13 @@ export function callError(attempt: Attempt, cause: unknown): EksAmiError {
     return error(
       'unreachable',
       `The certificate of the endpoint is not trusted: ${detailOf(cause)}`,
-      "Behind a proxy, set AWS_CA_BUNDLE to a file with its authority's certificate.",
+      networkStep(cause),
     );
   }
   if (isNetworkFault(cause))
-    return error('unreachable', `Cannot reach ${region}: ${detailOf(cause)}`, NETWORK_STEP);
+    return error('unreachable', `Cannot reach ${region}: ${detailOf(cause)}`, networkStep(cause));
   const status = statusOf(cause);
+  if (status === 200) return notAnAnswer(attempt, cause);
   const said = `${[status && `HTTP ${status}`, /^\w*Error$|^Unknown$/.test(code) ? '' : code].filter(Boolean).join(', ')}`;
   const message = `${action} failed in ${region}${said && ` (${said})`}: ${detailOf(cause)}`;
   return status !== undefined && status >= 500
@@ -99,13 +100,14 @@ export function timedOut(attempt: Attempt, seconds: number): EksAmiError {
   );
 }
 
-/** A reply that is well-formed and holds no answer must not read as "nothing there". */
-export function notAnAnswer(attempt: Attempt): EksAmiError {
+/** A reply that holds no answer, such as a sign-in page, must not read as "nothing there". */
+export function notAnAnswer(attempt: Attempt, cause?: unknown): EksAmiError {
   return failed(
     attempt,
     'aws-error',
     `The reply to ${attempt.action} in ${attempt.region} is not one of AWS's.`,
     NETWORK_STEP,
+    cause,
   );
 }
 

@@ -1,6 +1,28 @@
-import { EksAmiError } from '../../core/errors.js';
+import { EksAmiError, messageOf } from '../../core/errors.js';
 import { shellCommand } from '../../core/shell.js';
-import { detailOf, isDenial, isNetworkFault, NETWORK_STEP } from './sdk-errors.js';
+import type { Issuer } from './issuer.js';
+import { detailOf, isDenial, isNetworkFault, isThrottling, networkStep } from './sdk-errors.js';
+
+const ISSUER = 'the service that issues your credentials';
+
+/** The error for a failure that says nothing about the credentials, if it is one. */
+export function issuerError(
+  { fault, status = 0 }: Issuer,
+  cause: unknown,
+): EksAmiError | undefined {
+  if (fault instanceof EksAmiError) return fault;
+  const network = [fault, cause].find(isNetworkFault);
+  if (network) {
+    const message = `Cannot reach ${ISSUER}: ${detailOf(network)}`;
+    return new EksAmiError('unreachable', message, { nextStep: networkStep(network), cause });
+  }
+  const later = { nextStep: 'Try again later.', cause };
+  if (status === 429 || isThrottling(cause)) {
+    return new EksAmiError('throttled', `AWS kept throttling ${ISSUER}.`, later);
+  }
+  if (status < 500) return undefined;
+  return new EksAmiError('unreachable', `HTTP ${status} came from ${ISSUER}.`, later);
+}
 
 /** Why the credential chain gave nothing, in one message with the next step. */
 export function credentialsError(cause: unknown, profile: string | undefined): EksAmiError {
@@ -10,8 +32,16 @@ export function credentialsError(cause: unknown, profile: string | undefined): E
     shellCommand('aws', ...words, ...(profile === undefined ? [] : ['--profile', profile]));
   const error = (message: string, nextStep: string): EksAmiError =>
     new EksAmiError('credentials', message, { nextStep, cause });
+  const check = `Check them with: ${withProfile('sts', 'get-caller-identity')}`;
 
-  if (isNetworkFault(cause)) return unreachable(cause);
+  if (detail.startsWith('Command failed')) {
+    // The first line repeats the command, whose arguments may hold a secret.
+    const lastWords = messageOf(cause).trim().split('\n').slice(1).at(-1);
+    return error(
+      `The profile's credential_process failed${lastWords ? `: ${detailOf(lastWords)}` : '.'}`,
+      check,
+    );
+  }
   if (
     /\bSSO\b|Session token not found or invalid/i.test(detail) &&
     !/configured with invalid/.test(detail)
@@ -29,23 +59,14 @@ export function credentialsError(cause: unknown, profile: string | undefined): E
       'Use --profile, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. To try the tool with no account, add --demo.',
     );
   }
-  return error(
-    `Cannot get AWS credentials: ${detail}`,
-    `Check them with: ${withProfile('sts', 'get-caller-identity')}`,
-  );
+  return error(`Cannot get AWS credentials: ${detail}`, check);
 }
 
 export function roleError(cause: unknown, roleArn: string): EksAmiError {
-  if (isNetworkFault(cause)) return unreachable(cause);
   return new EksAmiError('credentials', `Cannot assume ${roleArn}: ${detailOf(cause)}`, {
     cause,
     nextStep: isDenial(cause)
       ? "Allow sts:AssumeRole on it for your identity, and check the role's trust policy."
       : 'Check your own credentials with: aws sts get-caller-identity',
   });
-}
-
-function unreachable(cause: unknown): EksAmiError {
-  const message = `Cannot reach the service that issues your credentials: ${detailOf(cause)}`;
-  return new EksAmiError('unreachable', message, { nextStep: NETWORK_STEP, cause });
 }

@@ -1,6 +1,9 @@
 import { defaultProvider } from '@aws-sdk/credential-provider-node';
 import type { NodeHttpHandler } from '@smithy/node-http-handler';
-import { credentialsError, roleError } from './credential-errors.js';
+import { EksAmiError } from '../../core/errors.js';
+import { credentialsError, issuerError, roleError } from './credential-errors.js';
+import { Issuer } from './issuer.js';
+import { checkProfile, namesCredentials } from './profiles.js';
 import type { Access, Settings } from './settings.js';
 
 export interface Credentials {
@@ -9,8 +12,6 @@ export interface Credentials {
   readonly sessionToken?: string;
 }
 
-export type RequestHandler = Pick<NodeHttpHandler, 'handle'>;
-
 /** Runs the SDK's whole chain once, then assumes the role if there is one. STS is asked in `region`. */
 export async function loadCredentials(
   access: Access,
@@ -18,36 +19,53 @@ export async function loadCredentials(
   transport: NodeHttpHandler,
   region: string,
 ): Promise<Credentials> {
-  const requestHandler: RequestHandler = {
-    handle: (request) =>
-      transport.handle(request, { abortSignal: AbortSignal.timeout(access.timeoutSeconds * 1000) }),
-  };
+  const issuer = new Issuer(transport, access.timeoutSeconds);
+  const { requestHandler } = issuer;
   const { profile } = settings;
   const credentials =
     keysInEnvironment(access) ??
-    (await defaultProvider({
+    (await fromChain(settings, {
       profile,
       mfaCodeProvider: access.mfaCode,
       clientConfig: { requestHandler },
       parentClientConfig: { region, profile, requestHandler },
-    })().catch((error: unknown) => {
-      throw credentialsError(error, profile);
+    }).catch((error: unknown) => {
+      throw issuerError(issuer, error) ?? credentialsError(error, profile);
     }));
   const { roleArn } = access;
   if (roleArn === undefined) return credentials;
   const { assumeRole } = await import('./assume-role.js');
   return assumeRole(roleArn, { region, profile, credentials, requestHandler }).catch(
     (error: unknown) => {
-      throw roleError(error, roleArn);
+      throw issuerError(issuer, error) ?? roleError(error, roleArn);
     },
   );
+}
+
+/** The SDK's chain passes over a profile that fails, and may then sign in as someone else. */
+async function fromChain(
+  { profile = 'default', profiles }: Settings,
+  init: Parameters<typeof defaultProvider>[0],
+): Promise<Credentials> {
+  if (!namesCredentials(profiles[profile] ?? {})) return defaultProvider(init)();
+  checkProfile(profile, profiles);
+  const { fromIni } = await import('@aws-sdk/credential-provider-ini');
+  return fromIni(init)();
 }
 
 /** As in the AWS CLI, they come before `AWS_PROFILE` and after `--profile`. The SDK has it otherwise. */
 function keysInEnvironment(access: Access): Credentials | undefined {
   const { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN } = process.env;
-  if (access.profile !== undefined || !AWS_ACCESS_KEY_ID || !AWS_SECRET_ACCESS_KEY)
-    return undefined;
+  if (access.profile !== undefined || !AWS_ACCESS_KEY_ID) return undefined;
+  if (!AWS_SECRET_ACCESS_KEY) {
+    throw new EksAmiError(
+      'credentials',
+      'AWS_ACCESS_KEY_ID is set, but AWS_SECRET_ACCESS_KEY is not.',
+      {
+        nextStep: 'Set both, or neither.',
+      },
+    );
+  }
   return {
     accessKeyId: AWS_ACCESS_KEY_ID,
     secretAccessKey: AWS_SECRET_ACCESS_KEY,

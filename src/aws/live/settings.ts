@@ -1,6 +1,7 @@
 import { parseKnownFiles } from '@smithy/core/config';
-import { EksAmiError } from '../../core/errors.js';
+import { EksAmiError, invalidInput } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
+import type { Profiles } from './profiles.js';
 
 /** Whose credentials to use, and how long a region may take. */
 export interface Access {
@@ -13,6 +14,7 @@ export interface Access {
 /** The user's AWS configuration, read with the AWS CLI's order of precedence. */
 export interface Settings {
   readonly profile: string | undefined;
+  readonly profiles: Profiles;
   readonly region: string | null;
   readonly caBundle: string | undefined;
   readonly maxAttempts: number | undefined;
@@ -20,6 +22,7 @@ export interface Settings {
 
 export async function readSettings(access: Access): Promise<Settings> {
   const { env } = process;
+  checkEndpoints();
   const profile = access.profile || env.AWS_PROFILE || env.AWS_DEFAULT_PROFILE || undefined;
   const profiles = await parseKnownFiles({});
   if (profile !== undefined && profile !== 'default' && !Object.hasOwn(profiles, profile)) {
@@ -32,8 +35,17 @@ export async function readSettings(access: Access): Promise<Settings> {
   const maxAttempts = Number(env.AWS_MAX_ATTEMPTS || section.max_attempts);
   return {
     profile,
+    profiles,
     region: env.AWS_REGION || env.AWS_DEFAULT_REGION || section.region || null,
     caBundle: env.AWS_CA_BUNDLE || section.ca_bundle || undefined,
     maxAttempts: maxAttempts >= 1 ? maxAttempts : undefined,
   };
+}
+
+function checkEndpoints(): void {
+  for (const [name, url] of Object.entries(process.env)) {
+    if (!url || !name.startsWith('AWS_ENDPOINT_URL')) continue;
+    if (/^https?:\/\//i.test(url) && URL.canParse(url)) continue;
+    throw invalidInput(`${name} is not a URL.`, 'Write it as https://HOST[:PORT], or unset it.');
+  }
 }
