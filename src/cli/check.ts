@@ -1,5 +1,30 @@
 import type { Command } from 'commander';
+import { type CheckOptions, check } from '../commands/check.js';
+import { PIN_FINDING_KINDS } from '../pins/findings.js';
+import { checkView } from '../render/pins/check.js';
+import { addAwsFlags, addGateFlags, addLockFlag, addOutputFlags } from './support/flags.js';
+import { addExamples } from './support/help.js';
+import { interact } from './support/interact.js';
+import { checkOutputs } from './support/lock-files.js';
+import { pinNames } from './support/pin-names.js';
+import { type OutputFlags, present, REPORT_FORMATS } from './support/present.js';
 
 export function define(command: Command): void {
-  command.action(() => command.error('check is not built yet.'));
+  command
+    .description(
+      'Check that each pinned image still exists, is what the lock says, and was not deprecated or rolled back. It names the last good release, and writes nothing.',
+    )
+    .argument('[name...]', 'the pins to check (default: all)', pinNames);
+  addLockFlag(command);
+  addOutputFlags(command, REPORT_FORMATS);
+  addGateFlags(command, PIN_FINDING_KINDS);
+  addAwsFlags(command);
+  addExamples(command, [
+    ['Check every pin', 'eks-ami check'],
+    ['Fail on a rollback or a near expiry too', 'eks-ami check prod --fail-on warning'],
+  ]);
+  command.action(async (pins: string[], flags: CheckOptions & OutputFlags) => {
+    checkOutputs(flags);
+    present(await interact({ ...flags, pins }, check), checkView, flags);
+  });
 }

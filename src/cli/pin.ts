@@ -1,5 +1,52 @@
 import type { Command } from 'commander';
+import { pin } from '../commands/pin.js';
+import type { PinOptions } from '../commands/pins/options.js';
+import { PIN_FINDING_KINDS } from '../pins/findings.js';
+import { suggester } from '../pins/suggest.js';
+import { pinView } from '../render/pins/pin.js';
+import {
+  addAwsFlags,
+  addGateFlags,
+  addLockFlag,
+  addOutputFlags,
+  addPolicyFlags,
+  addRegionFlags,
+  addSelectionFlags,
+} from './support/flags.js';
+import { addExamples } from './support/help.js';
+import { interact } from './support/interact.js';
+import { checkOutputs } from './support/lock-files.js';
+import { type OutputFlags, present, REPORT_FORMATS } from './support/present.js';
 
 export function define(command: Command): void {
-  command.action(() => command.error('pin is not built yet.'));
+  command
+    .description(
+      'Choose an image as "resolve" does, and record it in the lock file. Run again, it keeps the release, adds regions and changes the policy.',
+    )
+    .argument('[name]', 'of the pin, and so of the variable NAME_amis (default: eks)');
+  addRegionFlags(command);
+  addSelectionFlags(command);
+  command.option('--release <release>', 'start from this release, in any of its spellings');
+  addPolicyFlags(command);
+  command
+    .optionsGroup('Pin:')
+    .option('--follow <pin>', "move only when update names it, to that pin's release")
+    .option('--no-follow', 'move by its own policy again')
+    .option('--force', 'choose again, although the pin exists');
+  addLockFlag(command);
+  addOutputFlags(command, REPORT_FORMATS);
+  addGateFlags(command, PIN_FINDING_KINDS, { partial: false });
+  addAwsFlags(command);
+  addExamples(command, [
+    [
+      'Take each release once it is a week old',
+      'eks-ami pin -k 1.33 -r eu-west-1,us-east-1 --min-age 7d',
+    ],
+    ['A second pin, for GPU nodes', 'eks-ami pin gpu -k 1.33 -t AL2023_x86_64_NVIDIA -r us-east-1'],
+    ['Production gets what staging has run', 'eks-ami pin prod --follow staging --all-regions'],
+  ]);
+  command.action(async (name: string | undefined, flags: PinOptions & OutputFlags) => {
+    checkOutputs(flags);
+    present(await interact({ ...flags, pin: name }, pin), pinView(suggester(flags)), flags);
+  });
 }

@@ -1,5 +1,50 @@
 import type { Command } from 'commander';
+import { type UpdateOptions, update } from '../commands/update.js';
+import { PIN_FINDING_KINDS } from '../pins/findings.js';
+import { pullRequestView } from '../render/pins/pull-request.js';
+import { updateView } from '../render/pins/update.js';
+import {
+  addAwsFlags,
+  addGateFlags,
+  addLockFlag,
+  addOutputFlags,
+  collect,
+} from './support/flags.js';
+import { addExamples } from './support/help.js';
+import { interact } from './support/interact.js';
+import { checkOutputs } from './support/lock-files.js';
+import { pinNames } from './support/pin-names.js';
+import { type OutputFlags, present, REPORT_FORMATS } from './support/present.js';
 
 export function define(command: Command): void {
-  command.action(() => command.error('update is not built yet.'));
+  command
+    .description(
+      'Move pins to the newest release that their policy allows, and never backwards by itself. It moves all of them or none, and exits 0 whether or not any moved.',
+    )
+    .argument('[name...]', 'the pins to move (default: all but followers)', pinNames)
+    .optionsGroup('Where to:')
+    .option('--to <release>', "this release, whatever its age; or a custom image's name")
+    .option('--from <pin>', 'the release that this pin holds')
+    .option('-k, --kubernetes-version <v>', 'another Kubernetes version')
+    .option('--min-age <age>', "in place of the pin's own, for this run")
+    .option('--skip <release>', "add it to the pin's skip list", collect);
+  addLockFlag(command);
+  command.option('--dry-run', 'show what would move, and write nothing');
+  addOutputFlags(command, REPORT_FORMATS);
+  addGateFlags(command, PIN_FINDING_KINDS);
+  addAwsFlags(command);
+  addExamples(command, [
+    ['See what would move', 'eks-ami update --dry-run'],
+    [
+      'Move the pins, and write the body of a pull request',
+      'eks-ami update -o markdown --out-file body.md',
+    ],
+    ['Promote what staging has run', 'eks-ami update prod --from staging'],
+    ['Follow a cluster upgrade', 'eks-ami update eks -k 1.34'],
+  ]);
+  command.action(async (pins: string[], flags: UpdateOptions & OutputFlags) => {
+    checkOutputs(flags);
+    const view = flags.output === 'markdown' ? pullRequestView : updateView;
+    present(await interact({ ...flags, pins }, update), view, flags);
+  });
 }

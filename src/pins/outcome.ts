@@ -36,7 +36,7 @@ export function outcomeOf(
   stock: Stock,
   passedOver: readonly PassedOver[] = [],
 ): PinOutcome {
-  const { name, select, policy, clusters, images } = after;
+  const { name, select, policy, clusters, groups, images } = after;
   const changed = !samePin(before, after);
   const to = editionReached(before?.images, images);
   const [region = ''] = [...movedRegions(before?.images, images), ...regionsOf(after)];
@@ -47,6 +47,7 @@ export function outcomeOf(
     select,
     policy,
     clusters,
+    groups,
     images,
     from: before ? sharedEdition(before.images) : null,
     to,

@@ -17,6 +17,8 @@ export interface Pin extends AmiMap {
   readonly policy: PinPolicy;
   /** The ARNs of the clusters that it is for. With none, it is for any that it fits. */
   readonly clusters: readonly string[];
+  /** The names of the node groups that it is for. With none, it is for any that it fits. */
+  readonly groups: readonly string[];
 }
 
 export interface Lock {

@@ -16,7 +16,7 @@ export interface Component {
  * names of images. Each is null where the regions differ.
  */
 export interface PinOutcome
-  extends Pick<Pin, 'name' | 'select' | 'policy' | 'clusters' | 'images'> {
+  extends Pick<Pin, 'name' | 'select' | 'policy' | 'clusters' | 'groups' | 'images'> {
   /** Null for a new pin. */
   readonly from: string | null;
   /** For `check`, where `update` would take it. */
@@ -49,6 +49,8 @@ export type CheckResult = PinsReport<'check', PinFinding>;
 
 export interface UpdateResult extends PinsReport<'update', PinFinding> {
   readonly dryRun: boolean;
+  /** Pins that were left alone, because they follow another and were not named. */
+  readonly unnamedFollowers: readonly string[];
 }
 
 export interface UnpinResult extends Report<'unpin', never> {

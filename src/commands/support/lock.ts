@@ -60,3 +60,9 @@ function load(path: string): Lock {
     nextStep: `Name yours with --lock. ${MAKE_A_PIN}`,
   });
 }
+
+/** For a command that makes the file if there is none. */
+export function readLockOrEmpty(options: LockOptions, source: Source): Lock {
+  const path = lockPath(options);
+  return existsSync(path) ? readLock(options, source) : { path, demo: false, pins: [] };
+}

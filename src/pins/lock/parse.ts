@@ -117,6 +117,7 @@ function toPin(name: string, stored: StoredPin): Pin {
     release: stored.release ?? null,
     images: Object.fromEntries(images.map(([region, image]) => [region, toImage(image)])),
     clusters: stored.clusters ?? [],
+    groups: stored.groups ?? [],
   };
 }
 

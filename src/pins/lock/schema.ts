@@ -71,6 +71,7 @@ const pin = object({
     'an object of images by region',
   ),
   clusters: z.optional(z.array(text(CLUSTER_ARN, 'the ARN of a cluster'), 'a list of ARNs')),
+  groups: z.optional(z.array(words, 'a list of names')),
 });
 
 /** Fields that it does not name are allowed everywhere, and are kept when the file is written. */

@@ -18,7 +18,7 @@ export function sourceOfTarget({ select, target, held }: Order, region: string):
 }
 
 /** The target's image in a region: the very one that is known, or else a copy of the same name. */
-export function imageOfTarget(order: Order, stock: Stock, region: string): Image | undefined {
+function imageOfTarget(order: Order, stock: Stock, region: string): Image | undefined {
   const known = order.target?.images[region];
   return offerIn(stock, region, sourceOfTarget(order, region))?.images.find((image) =>
     known ? image.id === known.id : image.name === order.target?.edition,
@@ -32,33 +32,41 @@ export function moveByImage(
   stock: Stock,
   wish: Wish,
 ): Move {
-  const { target, held, forwardOnly } = order;
-  const images: Record<string, Image> = {};
   const passedOver: PassedOver[] = [];
-  const lacks: Lack[] = target
-    ? []
-    : resolveOffers(offers, wish).lacks.filter(({ reason }) => reason !== 'none-acceptable');
-  if (lacks.length > 0) return blockedBy(lacks);
-
+  const images: Record<string, Image> = {};
+  const lacks: Lack[] = [];
   for (const offer of offers) {
-    const { region } = offer;
-    const candidates = target ? [imageOfTarget(order, stock, region) ?? []].flat() : offer.images;
-    const current = forwardOnly ? held[region] : undefined;
-    const newer = candidates.filter(
-      (image) => !current || (image.id !== current.id && compareImages(image, current) > 0),
+    const choice = chooseIn(
+      offer,
+      imageOfTarget(order, stock, offer.region),
+      order,
+      wish,
+      passedOver,
     );
-    const named = target !== null && target.leader === undefined;
-    const chosen = named
-      ? candidates[0]
-      : (firstAcceptable(newer, region, wish, passedOver) ?? current);
-    if (chosen && candidates.length > 0) images[region] = chosen;
-    else
-      lacks.push({
-        offer,
-        reason: candidates.length === 0 ? 'no-such-release' : 'none-acceptable',
-      });
+    if (typeof choice === 'string') lacks.push({ offer, reason: choice });
+    else images[offer.region] = choice;
   }
   return lacks.length > 0 ? blockedBy(lacks) : { images, passedOver: merged(passedOver), lacks };
+}
+
+function chooseIn(
+  offer: Offer,
+  aimedAt: Image | undefined,
+  { target, held, forwardOnly }: Order,
+  wish: Wish,
+  passedOver: PassedOver[],
+): Image | Lack['reason'] {
+  if (aimedAt && target?.leader === undefined) return aimedAt;
+  if (!aimedAt) {
+    if (target && !target.ifCopied) return 'no-such-release';
+    const [lack] = resolveOffers([offer], wish).lacks;
+    if (lack && lack.reason !== 'none-acceptable') return lack.reason;
+  }
+  const current = forwardOnly ? held[offer.region] : undefined;
+  const newer = (aimedAt ? [aimedAt] : offer.images).filter(
+    (image) => !current || (image.id !== current.id && compareImages(image, current) > 0),
+  );
+  return firstAcceptable(newer, offer.region, wish, passedOver) ?? current ?? 'none-acceptable';
 }
 
 /** Adds those that it passes over to the list. */

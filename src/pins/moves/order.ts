@@ -1,7 +1,7 @@
 import type { PassedOver, Policy } from '../../images/choose.js';
 import type { Lack } from '../../images/resolution.js';
 import type { Selection } from '../../images/selection.js';
-import type { Pin } from '../pin.js';
+import { type Pin, regionsOf } from '../pin.js';
 
 /** A release that was named, or that another pin holds. For a custom source, an image. */
 export interface Target {
@@ -13,6 +13,8 @@ export interface Target {
   readonly images: Pin['images'];
   /** The pin that is followed. Its release must pass the policy, which one that was named need not. */
   readonly leader?: string;
+  /** For a custom source: a region that has no copy of the image chooses by the policy. */
+  readonly ifCopied?: boolean;
 }
 
 /** What a pin is to hold next. `pin`, `update` and `check` all put their question this way. */
@@ -44,3 +46,9 @@ export const blockedBy = (
   passedOver,
   lacks,
 });
+
+/** The order to move a pin forward, with its own selection and policy. */
+export function orderOf(pin: Pin, target: Target | null): Order {
+  const { select, policy, images } = pin;
+  return { select, policy, regions: regionsOf(pin), held: images, forwardOnly: true, target };
+}

@@ -1,10 +1,12 @@
 import { unique } from '../../core/collections.js';
+import { describeAge } from '../../core/time.js';
 import { listOf } from '../../core/words.js';
-import type { Objection } from '../../images/choose.js';
+import { createdLast, type Objection } from '../../images/choose.js';
 import { compareKubernetes } from '../../images/kubernetes.js';
 import { lookupOf } from '../../images/lookup.js';
 import { describeSelection, type Selection } from '../../images/selection.js';
 import type { Remark } from '../findings.js';
+import { editionReached, movedRegions } from '../outcome.js';
 import { compareImages, editionOf, type Pin } from '../pin.js';
 import type { Suggest } from '../suggest.js';
 import type { Move, Order } from './order.js';
@@ -101,4 +103,25 @@ function misspeltVersion({ images }: Pin, { target }: Order): Remark | null {
     kind: 'release-version-differs',
     message: `The release version of ${image.release} is ${image.releaseVersion}, not ${asked}.`,
   };
+}
+
+/** For `check`: that `update` would give the pin the images `next`. */
+export function availableRemarks(
+  pin: Pin,
+  next: Pin['images'],
+  now: Date,
+  suggest: Suggest,
+): Remark[] {
+  const moved = movedRegions(pin.images, next).flatMap((region) => next[region] ?? []);
+  if (moved.length === 0) return [];
+  const what = editionReached(pin.images, next) ?? 'A newer image';
+  const { follows } = pin.policy;
+  const why = follows === null ? 'passes the policy' : `is what ${follows} holds`;
+  return [
+    {
+      kind: 'update-available',
+      message: `${what} is ${describeAge(createdLast(moved), now)} old, and ${why}.`,
+      command: suggest('update', pin.name),
+    },
+  ];
 }

@@ -27,7 +27,10 @@ export function familyOf(select: Selection): string | undefined {
 }
 
 /** Refuses two pins of which one cannot take the other's release. */
-export function assertAlike(source: Pin, { name, select }: Pick<Pin, 'name' | 'select'>): void {
+export function assertAlike(
+  source: Pick<Pin, 'name' | 'select'>,
+  { name, select }: Pick<Pin, 'name' | 'select'>,
+): void {
   if (familyOf(source.select) === familyOf(select)) return;
   throw usageError(
     `${name} (${describeSelection(select)}) cannot take the release of ${source.name} (${describeSelection(source.select)}).`,

@@ -1,0 +1,18 @@
+import { DEFAULT_MAP_NAME, parseMapName } from '../images/ami-map.js';
+import type { PinResult } from '../pins/result.js';
+import type { PinOptions } from './pins/options.js';
+import { resolvePin } from './pins/resolve-pin.js';
+import { savePins } from './pins/save.js';
+import { readLockOrEmpty } from './support/lock.js';
+import { withCloud } from './support/with-cloud.js';
+
+/** Records an image in the lock file, in all the regions that are asked for or in none. */
+export async function pin(options: PinOptions = {}): Promise<PinResult> {
+  const name = parseMapName(options.pin ?? DEFAULT_MAP_NAME);
+  const { lock, pins, result } = await withCloud(options, async (cloud) => {
+    const lock = readLockOrEmpty(options, cloud.source);
+    return { lock, ...(await resolvePin(cloud, lock, name, options)) };
+  });
+  await savePins(lock, new Map(pins.map((one) => [one.name, one])), result.source);
+  return result;
+}

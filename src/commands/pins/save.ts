@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { EksAmiError } from '../../core/errors.js';
+import type { Source } from '../../core/report.js';
+import { rewriteExclusively } from '../../io/exclusive.js';
+import { readText } from '../../io/read-file.js';
+import { EMPTY_LOCK, editLock } from '../../pins/lock/edit.js';
+import { parseLock } from '../../pins/lock/parse.js';
+import { samePin } from '../../pins/outcome.js';
+import { findPin, type Lock, type Pin } from '../../pins/pin.js';
+import { checkOrigin, LARGEST_LOCK } from '../support/lock.js';
+
+/** Pins by name. `undefined` removes one. */
+export type Changes = ReadonlyMap<string, Pin | undefined>;
+
+/**
+ * Writes all the changes or none. They are made to the file as it is now, so what another run has
+ * done to other pins since `lock` was read is kept.
+ */
+export async function savePins(lock: Lock, changes: Changes, source: Source): Promise<void> {
+  const { path } = lock;
+  const wanted = [...changes].filter(([name, pin]) => !samePin(findPin(lock, name), pin));
+  if (wanted.length === 0) return;
+  await rewriteExclusively(path, () => {
+    const text = existsSync(path) ? readText(path, LARGEST_LOCK) : EMPTY_LOCK;
+    const current = parseLock(text, path);
+    checkOrigin(current, {}, source);
+    const due = wanted.filter(([name, pin]) => !samePin(findPin(current, name), pin));
+    const [contested] = due.filter(
+      ([name]) => !samePin(findPin(current, name), findPin(lock, name)),
+    );
+    if (contested) {
+      throw new EksAmiError(
+        'conflict',
+        `The pin ${contested[0]} was changed in ${path} during this run, so this run wrote nothing.`,
+        { nextStep: 'Look at that change, then run it again.' },
+      );
+    }
+    if (due.length === 0) return null;
+    const edited = editLock(text, new Map(due), source === 'demo');
+    // An answer from AWS that the format cannot hold must not leave a file that nothing reads.
+    parseLock(edited, `The new content of ${path}`);
+    return edited;
+  });
+}

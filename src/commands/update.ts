@@ -1,0 +1,123 @@
+import { unique } from '../core/collections.js';
+import { type Failure, IncompleteError } from '../core/errors.js';
+import { report } from '../core/report.js';
+import { listOf } from '../core/words.js';
+import { findingsOf } from '../pins/findings.js';
+import { blockedBy } from '../pins/moves/order.js';
+import { planMove } from '../pins/moves/plan.js';
+import { pendingRemarks } from '../pins/moves/remarks.js';
+import { withImages } from '../pins/pin.js';
+import type { UpdateResult } from '../pins/result.js';
+import { type Step, settle } from '../pins/settle.js';
+import type { Stock } from '../pins/stock.js';
+import { suggester } from '../pins/suggest.js';
+import { type Errand, readUpdateRequest } from '../pins/update-request.js';
+import { explainLacks, gatherStock } from './pins/gather.js';
+import { savePins } from './pins/save.js';
+import { type LockOptions, readLock } from './support/lock.js';
+import { type AwsOptions, itemsOf, type List } from './support/options.js';
+import { type Scope, scopeOf } from './support/scope.js';
+import { withCloud } from './support/with-cloud.js';
+
+export interface UpdateOptions extends AwsOptions, LockOptions {
+  /** The pins to move. The default is all but those that follow another. */
+  readonly pins?: List;
+  /** Move to this release, whatever its age. For a custom source, the name of an image. */
+  readonly to?: string;
+  /** Move to the release that this pin holds, whatever its age. */
+  readonly from?: string;
+  /** Move to this Kubernetes version. */
+  readonly kubernetesVersion?: string;
+  /** The minimum age for this run alone. */
+  readonly minAge?: string;
+  /** Releases to add to the pins' skip lists. */
+  readonly skip?: List;
+  /** Write nothing. */
+  readonly dryRun?: boolean;
+  /** Move what can be moved, although some regions do not answer. */
+  readonly allowPartial?: boolean;
+}
+
+/** Moves pins, all of them or none, and writes the lock file. */
+export async function update(options: UpdateOptions = {}): Promise<UpdateResult> {
+  const { lock, steps, result } = await withCloud(options, async (cloud) => {
+    const lock = readLock(options, cloud.source);
+    const request = { ...options, names: itemsOf(options.pins), skip: itemsOf(options.skip) };
+    const { errands, unnamed } = readUpdateRequest(lock, request);
+    const orders = errands.map(({ order }) => order);
+    const { scope, stock } = await gatherStock(
+      scopeOf(
+        cloud,
+        orders.flatMap(({ regions }) => regions),
+        options,
+      ),
+      orders,
+    );
+
+    const attempts = await Promise.all(errands.map((errand) => attempt(errand, scope, stock)));
+    const errors = [...scope.errors, ...attempts.flatMap(({ failures }) => failures)];
+    const anyDecided = attempts.some(({ step }) => Object.keys(step.move.images).length > 0);
+    if (errors.length > 0 && !(options.allowPartial && anyDecided))
+      throw nothingUpdated(errors, anyDecided);
+
+    const steps = attempts.map(({ step }) => step);
+    const settled = steps.map((step) => settle(step, stock, suggester(options)));
+    const findings = [
+      ...settled.flatMap((one) => one.findings),
+      ...steps.flatMap(({ after, move, order }) =>
+        findingsOf(after.name, pendingRemarks(move, order)),
+      ),
+    ];
+    const result: UpdateResult = {
+      ...report('update', cloud.source, { findings, errors }),
+      lock: lock.path,
+      dryRun: options.dryRun === true,
+      pins: settled.map(({ outcome }) => outcome),
+      unnamedFollowers: unnamed.map(({ name }) => name),
+    };
+    return { lock, steps, result };
+  });
+  if (!result.dryRun)
+    await savePins(lock, new Map(steps.map(({ after }) => [after.name, after])), result.source);
+  return result;
+}
+
+async function attempt(
+  { before, draft, order }: Errand,
+  scope: Scope,
+  stock: Stock,
+): Promise<{ step: Step; failures: Failure[] }> {
+  const move = planMove(order, stock);
+  const silent = order.regions.filter((region) => !stock.regions.has(region));
+  // Images of two Kubernetes versions cannot share one pin.
+  const torn = !order.forwardOnly && silent.length > 0;
+  if (move.lacks.length > 0 || torn) {
+    const failures = await explainLacks(scope, order, move);
+    return {
+      step: { before, after: before, order, move: blockedBy(move.lacks) },
+      failures: failures.map((failure) => ({
+        ...failure,
+        message: `Pin ${before.name}: ${failure.message}`,
+      })),
+    };
+  }
+  const images = { ...before.images, ...move.images };
+  const stays =
+    !order.target &&
+    Object.entries(images).every(([region, image]) => image === before.images[region]);
+  return {
+    step: { before, after: stays ? draft : withImages(draft, images), order, move },
+    failures: [],
+  };
+}
+
+function nothingUpdated(failures: readonly Failure[], othersCouldMove: boolean): IncompleteError {
+  const regions = listOf(unique(failures.flatMap(({ region }) => region ?? [])), 3);
+  return new IncompleteError(`Nothing was updated, because of ${regions}.`, {
+    nextStep: othersCouldMove
+      ? 'Mend the cause below, or add --allow-partial to move what can be moved.'
+      : 'The cause is below.',
+    failures,
+    skipped: [],
+  });
+}

@@ -1,0 +1,113 @@
+import { EksAmiError, usageError } from '../core/errors.js';
+import { listOf } from '../core/words.js';
+import { parsePolicy } from '../images/policy.js';
+import {
+  describeSelection,
+  parseSelection,
+  requireVersion,
+  type Selection,
+} from '../images/selection.js';
+import { type Order, orderOf, type Target } from './moves/order.js';
+import { followedTarget, namedTarget, targetOfPin } from './moves/targets.js';
+import { type Lock, type Pin, requirePin, selectPins } from './pin.js';
+
+export interface UpdateRequest {
+  readonly names: readonly string[];
+  readonly to?: string;
+  readonly from?: string;
+  readonly kubernetesVersion?: string;
+  readonly minAge?: string;
+  readonly skip: readonly string[];
+}
+
+export interface Errand {
+  readonly before: Pin;
+  /** With the selection and the policy that are to be recorded, and the old images. */
+  readonly draft: Pin;
+  readonly order: Order;
+}
+
+/** What to ask for each pin that the request moves, and the followers that it leaves alone. */
+export function readUpdateRequest(
+  lock: Lock,
+  request: UpdateRequest,
+): { errands: Errand[]; unnamed: Pin[] } {
+  const { names, to, from } = request;
+  if (to !== undefined && from !== undefined)
+    throw usageError('--to and --from both say where to move.', 'Give one.');
+  const source = from === undefined ? undefined : requirePin(lock, from);
+  if (source && names.includes(source.name))
+    throw usageError(
+      `${from} cannot take a release from itself.`,
+      `Name the pin to move: eks-ami update NAME --from ${from}`,
+    );
+
+  const pins = selectPins(lock, names).filter((pin) => pin !== source);
+  const unnamed = pins.filter(({ policy }) => policy.follows !== null && names.length === 0);
+  const moving = pins.filter((pin) => !unnamed.includes(pin));
+  if (moving.length === 0) {
+    throw unnamed.length > 0
+      ? usageError(
+          `A follower moves only when it is named, and that leaves no pin to move.`,
+          `Name ${listOf(
+            unnamed.map(({ name }) => name),
+            3,
+          )}.`,
+        )
+      : usageError(
+          `${lock.path} has no other pin than ${from}.`,
+          `Make one: eks-ami pin NAME --follow ${from}`,
+        );
+  }
+  return { errands: moving.map((pin) => errandOf(lock, pin, request, source)), unnamed };
+}
+
+function errandOf(
+  lock: Lock,
+  before: Pin,
+  request: UpdateRequest,
+  source: Pin | undefined,
+): Errand {
+  try {
+    const select = selectionOf(before, request);
+    const { skip, minAge } = parsePolicy(select, request.minAge, [
+      ...before.policy.skip,
+      ...request.skip,
+    ]);
+    const policy = request.skip.length > 0 ? { ...before.policy, skip } : before.policy;
+    const draft = { ...before, select, policy };
+    const order: Order = {
+      ...orderOf(draft, targetOf(lock, draft, request, source)),
+      policy: { skip, minAge: minAge ?? policy.minAge },
+      forwardOnly: describeSelection(select) === describeSelection(before.select),
+    };
+    return { before, draft, order };
+  } catch (error) {
+    if (!(error instanceof EksAmiError) || lock.pins.length === 1 || request.names.length === 1)
+      throw error;
+    throw usageError(
+      `${before.name}: ${error.message}`,
+      `Name the pins that this is for. ${error.nextStep}`,
+    );
+  }
+}
+
+function selectionOf({ name, select }: Pin, { kubernetesVersion }: UpdateRequest): Selection {
+  if (kubernetesVersion === undefined) return select;
+  if ('amiType' in select)
+    return requireVersion(parseSelection({ ...select, kubernetesVersion }), 'A pin');
+  throw usageError(
+    'A custom source has no Kubernetes version for -k to change.',
+    `Give the pin the new version's parameter or name pattern, with "pin ${name} --force".`,
+  );
+}
+
+function targetOf(
+  lock: Lock,
+  pin: Pin,
+  { to }: UpdateRequest,
+  source: Pin | undefined,
+): Target | null {
+  if (to !== undefined) return namedTarget(pin.select, to);
+  return source ? targetOfPin(source, pin) : followedTarget(lock, pin);
+}

@@ -1,0 +1,50 @@
+import { unique } from '../../core/collections.js';
+import { plural } from '../../core/words.js';
+import { regionsOf } from '../../pins/pin.js';
+import type { CheckResult, PinOutcome } from '../../pins/result.js';
+import { type Block, headline, type Line, styled, type ViewOptions } from '../document/blocks.js';
+import { closingBlocks, countFindings, SEVERITY_TONES, toneOf } from '../findings.js';
+import { describeDays, holding, where } from './words.js';
+
+export function checkView(result: CheckResult, options: ViewOptions): Block[] {
+  const rows = result.pins.map((pin) => {
+    const total = regionsOf(pin).length;
+    return [
+      pin.name,
+      holding(pin.images),
+      describeDays(pin.ageDays),
+      pin.unchecked.length > 0 ? `${total - pin.unchecked.length} of ${total}` : `${total}`,
+      statusOf(pin, result),
+    ];
+  });
+  return [
+    headline(toneOf(result), answerOf(result)),
+    { type: 'table', head: ['Pin', 'Holds', 'Age', 'Regions', 'Status'], rows },
+    ...closingBlocks(result, options),
+  ];
+}
+
+function answerOf({ pins, findings, errors }: CheckResult): string {
+  const faults = findings.filter(({ severity }) => severity !== 'info');
+  const faulty = unique(faults.map(({ pin }) => pin));
+  const named = (names: readonly string[]): string =>
+    names.length === 1 ? `Pin ${names[0]}` : plural(names.length, 'pin');
+  const verdict = `${named(faulty)} ${faulty.length === 1 ? 'needs' : 'need'} attention: ${countFindings(faults)}.`;
+  if (errors.length > 0) {
+    const silent = where(unique(errors.flatMap(({ region }) => region ?? [])));
+    return `Incomplete: ${silent} did not answer. ${faulty.length > 0 ? verdict : 'The rest is healthy.'}`;
+  }
+  if (faulty.length > 0) return verdict;
+  const updates = findings.filter(({ kind }) => kind === 'update-available').length;
+  const healthy = `${named(pins.map(({ name }) => name))} ${pins.length === 1 ? 'is' : 'are'} healthy in ${where(unique(pins.flatMap(regionsOf)))}.`;
+  return updates === 0
+    ? healthy
+    : `${healthy} ${plural(updates, 'update is', 'updates are')} available.`;
+}
+
+/** Its worst finding. */
+function statusOf({ name, unchecked }: PinOutcome, { findings }: CheckResult): Line {
+  const worst = findings.find(({ pin }) => pin === name);
+  if (worst) return styled(SEVERITY_TONES[worst.severity], worst.kind);
+  return unchecked.length > 0 ? styled('error', 'not known') : styled('good', 'up to date');
+}

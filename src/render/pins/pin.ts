@@ -1,0 +1,60 @@
+import { listOf, plural } from '../../core/words.js';
+import { describeSelection } from '../../images/selection.js';
+import { regionsOf } from '../../pins/pin.js';
+import type { PinOutcome, PinResult } from '../../pins/result.js';
+import type { Suggest } from '../../pins/suggest.js';
+import { type Block, command, headline, section, type View } from '../document/blocks.js';
+import { closingBlocks, toneOf } from '../findings.js';
+import { imageBlocks, passedOverBlocks } from '../images.js';
+import { describePolicy, holding, regionsMoved, where } from './words.js';
+
+export function pinView(suggest: Suggest): View<PinResult> {
+  return (result, options) => {
+    const { pins } = result;
+    const [only] = pins.length === 1 ? pins : [];
+    const body = only ? detailsOf(only) : pins.map((pin) => section(answerOf(pin), detailsOf(pin)));
+    const written = pins.some(({ changed }) => changed);
+    const next = section(`Commit ${result.lock}, and give it to your tool:`, [
+      command(suggest('export', '-o', 'tfvars-json', '--out-file', 'amis.auto.tfvars.json')),
+    ]);
+    return [
+      headline(
+        toneOf(result),
+        only
+          ? answerOf(only)
+          : `${plural(pins.length, 'pin')} ${written ? 'now' : 'already'} hold what the cluster runs.`,
+      ),
+      ...body,
+      ...passedOverBlocks(only?.passedOver ?? [], options.verbose),
+      ...closingBlocks(result, options),
+      ...(written ? [next] : []),
+    ];
+  };
+}
+
+function answerOf(pin: PinOutcome): string {
+  const { name, previous, changed } = pin;
+  const held = `${holding(pin.images)} in ${where(regionsOf(pin))}`;
+  if (!changed) return `${name} already holds ${held}.`;
+  if (!previous) return `Pinned ${name} to ${held}.`;
+  const moved = regionsMoved(pin);
+  if (moved.length === 0) return `Changed the settings of ${name}. It still holds ${held}.`;
+  return moved.some((region) => previous.images[region])
+    ? `Pinned ${name} to ${held}, in place of ${holding(previous.images)}.`
+    : `Added ${where(moved)} to ${name}, which holds ${held}.`;
+}
+
+function detailsOf({ select, policy, clusters, groups, images }: PinOutcome): Block[] {
+  const facts = Object.entries({
+    Image: describeSelection(select),
+    Policy: describePolicy(policy),
+    Clusters: listOf(clusters),
+    Groups: listOf(groups),
+  }).filter(([, value]) => value !== '');
+  const blocks = imageBlocks(images);
+  const shared = blocks.flatMap((block) => (block.type === 'fields' ? block.rows : []));
+  return [
+    { type: 'fields', rows: [...facts, ...shared] },
+    ...blocks.filter(({ type }) => type !== 'fields'),
+  ];
+}

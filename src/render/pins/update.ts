@@ -1,0 +1,113 @@
+import { listOf, plural } from '../../core/words.js';
+import { regionsOf } from '../../pins/pin.js';
+import type { PinOutcome, UpdateResult } from '../../pins/result.js';
+import {
+  type Block,
+  headline,
+  paragraph,
+  section,
+  styled,
+  type ViewOptions,
+} from '../document/blocks.js';
+import { closingBlocks, toneOf } from '../findings.js';
+import { passedOverBlocks } from '../images.js';
+import { describeDays, endsOf, holding, regionsMoved } from './words.js';
+
+export function updateView(result: UpdateResult, options: ViewOptions): Block[] {
+  const moved = movedPins(result);
+  const details = moved.map((pin) =>
+    section(`${pin.name}: ${endsOf(pin).join(' → ')}`, [
+      { type: 'fields', rows: factsOf(pin) },
+      ...(pin.notesUrl === null ? [] : [paragraph(styled('dim', pin.notesUrl))]),
+      ...(options.verbose ? [imageTable(pin)] : []),
+    ]),
+  );
+  const next = result.dryRun
+    ? `Nothing was written. Drop --dry-run to change ${result.lock}.`
+    : `Commit ${result.lock}, and run "export" again if you use it. Applying the change replaces nodes.`;
+  return [
+    headline(toneOf(result), answerOf(result, result.dryRun ? 'Would move' : 'Moved')),
+    ...details,
+    ...restOf(result, options),
+    ...(moved.length > 0 ? [paragraph(next)] : []),
+  ];
+}
+
+export function movedPins({ pins }: UpdateResult): PinOutcome[] {
+  return pins.filter((pin) => regionsMoved(pin).length > 0);
+}
+
+export function answerOf(result: UpdateResult, verb: string): string {
+  const moved = movedPins(result);
+  const [only] = moved;
+  const partly = result.errors.length > 0 ? ' The update is partial.' : '';
+  if (!only) return `No pin ${result.dryRun ? 'would move' : 'moved'}.${partly}`;
+  if (moved.length > 1)
+    return `${verb} ${plural(moved.length, 'pin')}: ${listOf(
+      moved.map(({ name }) => name),
+      4,
+    )}.${partly}`;
+  const [from, to] = endsOf(only);
+  return `${verb} ${only.name} from ${from} to ${to}.${partly}`;
+}
+
+/** The pins that stay, the releases that were not taken, and the findings. */
+export function restOf(result: UpdateResult, options: ViewOptions): Block[] {
+  const moved = movedPins(result);
+  const items = [
+    ...result.pins.filter((pin) => !moved.includes(pin)).map(staysAt),
+    ...result.unnamedFollowers.map(
+      (name) => `${name} follows another pin, and moves only when it is named.`,
+    ),
+  ];
+  // Those that time will clear are findings already.
+  const refused = result.pins.flatMap(({ policy, passedOver }) =>
+    passedOver.filter(
+      ({ reason }) =>
+        policy.follows === null && ['skipped', 'recalled', 'deprecated'].includes(reason),
+    ),
+  );
+  return [
+    ...(items.length > 0 ? [{ type: 'list', items } as const] : []),
+    ...passedOverBlocks(
+      [...new Map(refused.map((one) => [one.release + one.detail, one])).values()],
+      options.verbose,
+    ),
+    ...closingBlocks(result, options),
+  ];
+}
+
+function staysAt({ name, images, changed }: PinOutcome): string {
+  return `${name} stays at ${holding(images)}${changed ? ', and its entry in the lock changes' : ''}.`;
+}
+
+function factsOf(pin: PinOutcome): [string, string][] {
+  const moved = regionsMoved(pin);
+  const [region = ''] = moved;
+  const total = regionsOf(pin).length;
+  const versions = [
+    pin.previous?.images[region]?.releaseVersion,
+    pin.images[region]?.releaseVersion,
+  ];
+  const change = (from?: string | null, to?: string | null): string =>
+    from === to ? `${to}, unchanged` : `${from ?? 'not stated'} → ${to ?? 'not stated'}`;
+  const rows: [string, string | null][] = [
+    ['Regions', listOf(moved, 3) + (moved.length < total ? `, of ${total}` : '')],
+    ['Age', describeDays(pin.ageDays)],
+    ['Release version', versions.some(Boolean) ? change(...versions) : null],
+    ...pin.components.map(({ name, from, to }): [string, string] => [name, change(from, to)]),
+  ];
+  return rows.filter((row): row is [string, string] => row[1] !== null);
+}
+
+export function imageTable(pin: PinOutcome): Block {
+  return {
+    type: 'table',
+    head: ['Region', 'Old AMI', 'New AMI'],
+    rows: regionsMoved(pin).map((region) => [
+      region,
+      styled('code', pin.previous?.images[region]?.id ?? ''),
+      styled('code', pin.images[region]?.id ?? ''),
+    ]),
+  };
+}

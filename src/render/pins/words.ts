@@ -1,0 +1,52 @@
+import { plural } from '../../core/words.js';
+import { describeSelection } from '../../images/selection.js';
+import { movedRegions } from '../../pins/outcome.js';
+import { editionOf, type Pin, type PinPolicy } from '../../pins/pin.js';
+import type { PinOutcome } from '../../pins/result.js';
+
+/** `v20260714`, or `2 releases` where the regions differ. */
+export function holding(images: Pin['images']): string {
+  const all = Object.values(images);
+  const [only = '', ...others] = new Set(all.map(editionOf));
+  return others.length === 0
+    ? only
+    : plural(others.length + 1, all[0]?.release ? 'release' : 'image');
+}
+
+/** `eu-west-1`, or `3 regions`. */
+export function where(regions: readonly string[]): string {
+  return regions.length === 1 ? `${regions[0]}` : plural(regions.length, 'region');
+}
+
+export function regionsMoved({ previous, images }: PinOutcome): string[] {
+  return previous ? movedRegions(previous.images, images) : [];
+}
+
+/** What the regions that move held, and what they get. */
+export function endsOf(pin: PinOutcome): [from: string, to: string] {
+  const moved = regionsMoved(pin);
+  const { select, images } = pin.previous ?? pin;
+  const end = (of: Pick<Pin, 'select' | 'images'>): string => {
+    const label = holding(
+      Object.fromEntries(Object.entries(of.images).filter(([region]) => moved.includes(region))),
+    );
+    const upgraded = describeSelection(select) !== describeSelection(pin.select);
+    return upgraded && 'amiType' in of.select
+      ? `${label} on ${of.select.kubernetesVersion}`
+      : label;
+  };
+  return [end({ select, images }), end(pin)];
+}
+
+export function describePolicy({ minAge, skip, follows }: PinPolicy): string {
+  const parts = [
+    follows === null ? 'the newest that is recommended' : `follows ${follows}`,
+    ...(minAge === null ? [] : [`once it is ${minAge} old`]),
+    ...(skip.length === 0 ? [] : [`never ${skip.join(' or ')}`]),
+  ];
+  return parts.join(', ');
+}
+
+export function describeDays(days: number): string {
+  return days === 0 ? 'under a day' : plural(days, 'day');
+}
