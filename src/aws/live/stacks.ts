@@ -1,6 +1,81 @@
+import {
+  CloudFormationClient,
+  DescribeStacksCommand,
+  GetTemplateCommand,
+  ListStackResourcesCommand,
+  type Stack,
+} from '@aws-sdk/client-cloudformation';
+import { EksAmiError } from '../../core/errors.js';
+import type { DeployedStack } from '../../explain/cloudformation/model.js';
 import type { StackApi } from '../api/stacks.js';
-import type { Connection } from './connection.js';
+import { notAnAnswer } from './call-errors.js';
+import type { Connection, Service } from './connection.js';
+import { allPages } from './pages.js';
 
-export function liveStacks(_connection: Connection, _region: string): StackApi {
-  return {} as StackApi;
+const CLOUDFORMATION: Service<CloudFormationClient> = {
+  prefix: 'cloudformation',
+  rate: { burst: 10, perSecond: 8 },
+  createClient: (config) => new CloudFormationClient(config),
+};
+
+export function liveStacks(connection: Connection, region: string): StackApi {
+  const call = connection.caller(CLOUDFORMATION, region);
+  const unanswered = (action: string): Error =>
+    notAnAnswer({ region, action: `cloudformation:${action}` });
+  // Only a dynamic reference needs these, and they bring in more of the SDK.
+  const images = (): Promise<typeof import('./stack-images.js')> => import('./stack-images.js');
+
+  return {
+    describe: async (StackName) => {
+      const reply = await call('DescribeStacks', (client, options) =>
+        client.send(new DescribeStacksCommand({ StackName }), options),
+      ).catch((error: unknown) => {
+        if (error instanceof EksAmiError && /Stack .* does not exist/.test(String(error.cause)))
+          return null;
+        throw error;
+      });
+      if (reply === null) return null;
+      const [stack] = reply.Stacks ?? [];
+      if (!stack) throw unanswered('DescribeStacks');
+      return toDeployed(stack);
+    },
+    template: async (StackName) => {
+      const { TemplateBody } = await call('GetTemplate', (client, options) =>
+        client.send(new GetTemplateCommand({ StackName, TemplateStage: 'Original' }), options),
+      );
+      if (!TemplateBody) throw unanswered('GetTemplate');
+      return TemplateBody;
+    },
+    resources: (StackName) =>
+      allPages(region, async (NextToken) => {
+        const reply = await call('ListStackResources', (client, options) =>
+          client.send(new ListStackResourcesCommand({ StackName, NextToken }), options),
+        );
+        if (!reply.StackResourceSummaries && !reply.NextToken)
+          throw unanswered('ListStackResources');
+        const items = (reply.StackResourceSummaries ?? []).flatMap(
+          ({ LogicalResourceId: logicalId, PhysicalResourceId: physicalId }) =>
+            logicalId && physicalId ? [{ logicalId, physicalId }] : [],
+        );
+        return { items, next: reply.NextToken };
+      }),
+    launchTemplateImage: async (id) => (await images()).launchTemplateImage(connection, region, id),
+    launchConfigurationImage: async (name) =>
+      (await images()).launchConfigurationImage(connection, region, name),
+    nodeGroupRelease: async (id) => (await images()).nodeGroupRelease(connection, region, id),
+  };
+}
+
+function toDeployed(stack: Stack): DeployedStack {
+  const parameters = (stack.Parameters ?? []).map(
+    ({ ParameterKey = '', ParameterValue = '', ResolvedValue }) =>
+      [ParameterKey, { value: ParameterValue, resolved: ResolvedValue ?? null }] as const,
+  );
+  return {
+    name: stack.StackName ?? '',
+    id: stack.StackId ?? null,
+    status: stack.StackStatus ?? '',
+    parentId: stack.ParentId ?? null,
+    parameters: new Map(parameters),
+  };
 }

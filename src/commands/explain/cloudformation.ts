@@ -1,35 +1,90 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Cloud } from '../../aws/cloud.js';
+import { usageError } from '../../core/errors.js';
+import { shellCommand } from '../../core/shell.js';
+import { analyseDeploy, type Deploy } from '../../explain/cloudformation/analyse.js';
+import type { CauseOptions } from '../../explain/cloudformation/causes/edited.js';
+import { type Choice, matchPieces } from '../../explain/cloudformation/match.js';
+import { allStacks, newStack, type Stack } from '../../explain/cloudformation/model.js';
+import { stringAt } from '../../explain/cloudformation/read/json.js';
+import { mayHoldManifests } from '../../explain/karpenter/index.js';
+import type { YamlParser } from '../../explain/karpenter/judgement.js';
+import { loadYamlParser } from '../../explain/karpenter/load-yaml.js';
 import type { Analysis } from '../../explain/result.js';
+import { assemblyIn } from './cloudformation/assembly.js';
+import { completeDeploy, noSuchStack, readDeployed } from './cloudformation/live.js';
+import { type CloudFormationInput, readPieces } from './cloudformation/pieces.js';
 
-/** `name` is the path as the user gave it, or a word for standard input. */
-export type CloudFormationInput =
-  | { readonly form: 'json'; readonly name: string; readonly value: unknown }
-  | { readonly form: 'text'; readonly name: string; readonly text: string }
-  | { readonly form: 'assembly'; readonly name: string };
+export type { CloudFormationInput };
 
-export interface CloudFormationOptions {
-  /** The deployed stack of a template, or the one stack of an assembly to judge. */
-  readonly stack?: string;
-  readonly showSensitive?: boolean;
-  /** The names of the lock file's pins, by image id and by release version. */
-  readonly pins?: ReadonlyMap<string, string>;
+export interface CloudFormationOptions extends Choice, CauseOptions {
   /** Present with `--live`. */
   readonly cloud?: Cloud;
-  /** For stacks that name no region of their own. */
-  readonly region?: string;
 }
 
 /** Whether a folder is a CDK cloud assembly, or an app that holds one as `cdk.out`. */
 export function isAssemblyFolder(path: string): boolean {
-  return [path, join(path, 'cdk.out')].some((folder) => existsSync(join(folder, 'manifest.json')));
+  return assemblyIn(path) !== undefined;
 }
 
+/** What deploying the stacks in the inputs, or redeploying the one that is named, does to nodes. */
 export async function explainCloudFormation(
-  _inputs: readonly CloudFormationInput[],
-  _options: CloudFormationOptions,
+  inputs: readonly CloudFormationInput[],
+  options: CloudFormationOptions,
 ): Promise<Analysis> {
-  const gap = { message: 'CloudFormation is not read yet.', settledBy: '', blocking: true };
-  return { impacts: [], causes: [], groups: [], gaps: [gap], failed: false, planErrors: [] };
+  const { cloud } = options;
+  const pieces = await readPieces(inputs);
+  const matched = matchPieces(pieces, options);
+  const stacks = matched.stacks.length > 0 ? matched.stacks : [namedStack(options)];
+  if (cloud) {
+    await readDeployed(stacks, cloud);
+    const absent = stacks.find(
+      (stack) => !stack.deployed && (options.stack !== undefined || !stack.template),
+    );
+    if (absent) throw noSuchStack(absent);
+  }
+  const parseYaml = await yamlParserFor(stacks);
+  const local: Deploy = {
+    stacks,
+    current: pieces.current,
+    gaps: [...pieces.gaps, ...matched.gaps],
+  };
+  const deploy = cloud ? await completeDeploy(local, cloud, parseYaml) : local;
+  const liveCommand = cloud ? undefined : commandFor(stacks, inputs, options);
+  return analyseDeploy(deploy, { ...options, parseYaml, liveCommand });
+}
+
+function namedStack({ stack, region, cloud }: CloudFormationOptions): Stack {
+  if (stack !== undefined && cloud)
+    return newStack({ label: stack, name: stack, region: region ?? null });
+  throw usageError(
+    'The inputs hold no template, change set or diff of any stack.',
+    'Give cdk.out or the template too, or use --stack NAME --live.',
+  );
+}
+
+/** The CDK writes manifests and chart values as JSON, which the parser reads as YAML. */
+async function yamlParserFor(stacks: readonly Stack[]): Promise<YamlParser> {
+  const holdsManifests = allStacks(stacks)
+    .flatMap(({ template, deployedTemplate }) => [template, deployedTemplate])
+    .flatMap((template) => Object.values(template?.resources ?? {}))
+    .some((resource) => mayHoldManifests(stringAt(resource, 'Type') ?? ''));
+  return holdsManifests ? loadYamlParser() : () => null;
+}
+
+function commandFor(
+  stacks: readonly Stack[],
+  inputs: readonly CloudFormationInput[],
+  { stack }: Choice,
+): string {
+  const assemblies = inputs.filter(({ form }) => form === 'assembly').map(({ name }) => name);
+  const files =
+    assemblies.length > 0 ? assemblies : stacks.flatMap(({ template }) => template?.file ?? []);
+  const name = stack ?? (assemblies.length > 0 ? undefined : (stacks[0]?.name ?? 'NAME'));
+  return shellCommand(
+    'eks-ami',
+    'explain',
+    ...files,
+    ...(name === undefined ? [] : ['--stack', name]),
+    '--live',
+  );
 }

@@ -112,8 +112,9 @@ function asCloudFormation(part: OtherJson | OtherText): CloudFormationInput {
   if (part.kind === 'json' && documentKindOf(part.value)) {
     return { form: 'json', name, value: part.value };
   }
-  if (part.kind === 'text' && (textKindOf(part.original) ?? textKindOf(part.text))) {
-    return { form: 'text', name, text: part.original };
+  if (part.kind === 'text') {
+    const form = textKindOf(part.original) ?? textKindOf(part.text);
+    if (form) return { form, name, text: form === 'yaml' ? part.original : part.text };
   }
   throw invalidInput(
     `${name} is ${part.kind === 'json' ? 'JSON, but ' : ''}not recognised as a Terraform plan or as CloudFormation.`,

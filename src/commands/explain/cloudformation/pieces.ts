@@ -1,0 +1,96 @@
+import { basename, dirname } from 'node:path';
+import { invalidInput } from '../../../core/errors.js';
+import type { Pieces } from '../../../explain/cloudformation/match.js';
+import {
+  allStacks,
+  type CurrentValue,
+  type Json,
+  newStack,
+  type Stack,
+  type Template,
+} from '../../../explain/cloudformation/model.js';
+import { readParameters, readStacks } from '../../../explain/cloudformation/read/answers.js';
+import { readCdkDiff } from '../../../explain/cloudformation/read/cdk-diff.js';
+import { readChangeSet } from '../../../explain/cloudformation/read/change-set.js';
+import { jsonAt, toJson } from '../../../explain/cloudformation/read/json.js';
+import {
+  readDeployedTemplate,
+  readDocument,
+  toTemplate,
+} from '../../../explain/cloudformation/read/template.js';
+import { type DocumentKind, documentKindOf } from '../../../explain/cloudformation/recognise.js';
+import type { Gap } from '../../../explain/result.js';
+import { assemblyIn, loadAssembly } from './assembly.js';
+import { loadNested } from './templates.js';
+
+/** `name` is the path as the user gave it, or a word for standard input. */
+export type CloudFormationInput =
+  | { readonly form: 'json'; readonly name: string; readonly value: unknown }
+  | { readonly form: 'yaml' | 'cdk-diff'; readonly name: string; readonly text: string }
+  | { readonly form: 'assembly'; readonly name: string };
+
+interface Document {
+  readonly kind: DocumentKind;
+  readonly name: string;
+  readonly value: Json;
+  readonly lines?: ReadonlyMap<string, number>;
+}
+
+export async function readPieces(
+  inputs: readonly CloudFormationInput[],
+): Promise<Pieces & { current: CurrentValue[]; gaps: Gap[] }> {
+  const documents = (await Promise.all(inputs.map(documentsIn))).flat();
+  const ofKind = (wanted: DocumentKind): Document[] =>
+    documents.filter(({ kind }) => kind === wanted);
+  const assemblies = await Promise.all(
+    inputs.flatMap(({ form, name }) =>
+      form === 'assembly' ? [loadAssembly(assemblyIn(name) ?? name)] : [],
+    ),
+  );
+  const templates = ofKind('template').map(({ name, value, lines }) =>
+    toTemplate(name, value, lines),
+  );
+  return {
+    stacks: [...assemblies.flatMap(({ stacks }) => stacks), ...(await stacksOf(templates))],
+    descriptions: ofKind('describe-stacks').flatMap(({ value }) => readStacks(value)),
+    previews: [
+      ...ofKind('change-set').map(({ value }) => readChangeSet(value)),
+      ...inputs.flatMap((input) => (input.form === 'cdk-diff' ? readCdkDiff(input.text) : [])),
+    ],
+    deployedTemplates: await Promise.all(
+      ofKind('get-template').map(({ value }) =>
+        readDeployedTemplate(jsonAt(value, 'TemplateBody') ?? ''),
+      ),
+    ),
+    current: ofKind('get-parameters').flatMap(({ value }) => readParameters(value)),
+    gaps: assemblies.flatMap(({ gaps }) => gaps),
+  };
+}
+
+async function documentsIn(input: CloudFormationInput): Promise<Document[]> {
+  const { form, name } = input;
+  if (form === 'assembly' || form === 'cdk-diff') return [];
+  const read =
+    form === 'json' ? { value: toJson(name, input.value) } : await readDocument(name, input.text);
+  const kind = documentKindOf(read.value);
+  if (kind) return [{ kind, name, ...read }];
+  throw invalidInput(
+    `${name} is not a CloudFormation template: it has no Resources section.`,
+    'Check that it is the right file, and that it was saved whole.',
+  );
+}
+
+/** A template that another one nests is not a stack of its own. */
+async function stacksOf(templates: readonly Template[]): Promise<Stack[]> {
+  const stacks: Stack[] = [];
+  for (const template of templates) {
+    const file = template.file ?? '';
+    const others = templates.filter((other) => other !== template);
+    const byName = new Map(others.map((other) => [basename(other.file ?? ''), other]));
+    stacks.push(
+      await loadNested(newStack({ label: file, template }), { root: dirname(file), byName }),
+    );
+  }
+  const nested = allStacks(stacks.flatMap(({ children }) => [...children.values()]));
+  return stacks.filter((stack) => !nested.some(({ template }) => template === stack.template));
+}

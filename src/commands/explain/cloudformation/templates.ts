@@ -1,0 +1,102 @@
+import { realpathSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { invalidInput } from '../../../core/errors.js';
+import {
+  type Json,
+  newStack,
+  type Stack,
+  type Template,
+} from '../../../explain/cloudformation/model.js';
+import { jsonAt, stringAt } from '../../../explain/cloudformation/read/json.js';
+import {
+  nestedLabel,
+  nestedStacksOf,
+  readDocument,
+  toTemplate,
+} from '../../../explain/cloudformation/read/template.js';
+import { MEBIBYTE, readText } from '../../../io/read-file.js';
+
+export const FILE_LIMIT: number = 50 * MEBIBYTE;
+/** One operation may touch no more than 2,500 resources, nested stacks included. */
+const MOST_NESTED_STACKS = 2500;
+
+/** Where the templates of nested stacks are looked for. */
+export interface Shelf {
+  /** No file outside this folder is read. */
+  readonly root: string;
+  /** Templates at hand, by the file name that a TemplateURL would end with. */
+  readonly byName: ReadonlyMap<string, Template | string>;
+}
+
+export type Placement = { readonly path: string } | { readonly problem: string };
+
+/** Follows links first, so that one cannot lead out of the folder. */
+export function placeIn(root: string, path: string): Placement {
+  const leaves = (from: string, to: string): boolean => {
+    const way = relative(from, to);
+    return way.split(sep)[0] === '..' || isAbsolute(way);
+  };
+  try {
+    const isOutside = leaves(root, path) || leaves(realpathSync(root), realpathSync(path));
+    return isOutside ? { problem: `${path} is outside ${root}` } : { path };
+  } catch {
+    return { problem: `${path} does not exist` };
+  }
+}
+
+export async function loadTemplate(path: string): Promise<Template> {
+  const { value, lines } = await readDocument(path, readText(path, FILE_LIMIT));
+  return toTemplate(path, value, lines);
+}
+
+/** Gives a stack its nested stacks, and them theirs. */
+export async function loadNested(top: Stack, shelf: Shelf): Promise<Stack> {
+  let count = 0;
+
+  async function descend(stack: Stack, ancestors: readonly (string | null)[]): Promise<void> {
+    for (const [id, resource] of nestedStacksOf(stack.template)) {
+      const found = await findTemplate(resource, stack.template?.file ?? '.', shelf);
+      const { region, account } = stack;
+      const child = newStack({
+        label: nestedLabel(stack.label, id, resource),
+        region,
+        account,
+        ...found,
+      });
+      const file = child.template?.file ?? null;
+      if ((file !== null && ancestors.includes(file)) || ++count > MOST_NESTED_STACKS) {
+        throw invalidInput(
+          `The nested stacks of ${top.label} form a cycle or never end, at ${file ?? id}.`,
+          'Check the TemplateURL of each nested stack.',
+        );
+      }
+      stack.children.set(id, child);
+      await descend(child, [...ancestors, file]);
+    }
+  }
+
+  await descend(top, [top.template?.file ?? null]);
+  return top;
+}
+
+async function findTemplate(
+  resource: Json,
+  parentFile: string,
+  shelf: Shelf,
+): Promise<{ template: Template } | { missing: string }> {
+  const url = jsonAt(resource, 'Properties', 'TemplateURL');
+  const names = JSON.stringify(url ?? '').match(/[\w.-]+/g) ?? [];
+  const atHand = names.map((name) => shelf.byName.get(name)).findLast(Boolean);
+  if (typeof atHand === 'object') return { template: atHand };
+  // Before `aws cloudformation package`, the URL is a path.
+  const local =
+    stringAt(resource, 'Metadata', 'aws:asset:path') ??
+    (typeof url === 'string' && !url.includes('://') ? url : undefined);
+  const path =
+    local === undefined ? atHand : isAbsolute(local) ? local : join(dirname(parentFile), local);
+  if (path === undefined) return { missing: 'it is in S3, and no input has its file name' };
+  const place = placeIn(shelf.root, path);
+  return 'path' in place
+    ? { template: await loadTemplate(place.path) }
+    : { missing: place.problem };
+}

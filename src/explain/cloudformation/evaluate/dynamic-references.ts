@@ -1,0 +1,59 @@
+import type { Stack } from '../model.js';
+import type { Side } from './parameters.js';
+import { currentValueOf, isVersioned } from './ssm.js';
+import {
+  concat,
+  either,
+  fromSsm,
+  isFields,
+  isList,
+  originsOf,
+  spell,
+  Traced,
+  unknown,
+  type Value,
+} from './value.js';
+
+const REFERENCE = /(\{\{resolve:(?:\$\{[^{}]*\}|[^{}])+\}\})/;
+const IMAGE_PROPERTIES = ['ImageId', 'ReleaseVersion'];
+
+interface Holder {
+  readonly id: string;
+  readonly stack: Stack;
+  readonly side: Side;
+}
+
+/** Reads `{{resolve:…}}`, which CloudFormation does after every function has been applied. */
+export function resolveReferences(value: Value, holder: Holder, property: string = ''): Value {
+  const within = (inner: Value, key: string = property): Value =>
+    resolveReferences(inner, holder, key);
+  if (isList(value)) return value.map((item) => within(item));
+  if (isFields(value)) {
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, within(item, key)]));
+  }
+  if (!spell(value).includes('{{resolve:')) return value;
+  if (value instanceof Traced && value.choice) {
+    return either(
+      value.choice.on,
+      value.choice.options.map((option) => within(option)),
+    );
+  }
+  const pieces = spell(value).split(REFERENCE);
+  const resolved = concat(
+    pieces.map((piece, index) => (index % 2 === 0 ? piece : reference(piece, holder, property))),
+  );
+  if (!(value instanceof Traced)) return resolved;
+  return new Traced(value.shape, spell(resolved), originsOf([resolved, value]));
+}
+
+function reference(written: string, { id, stack, side }: Holder, property: string): Value {
+  const [service, ...rest] = written.slice('{{resolve:'.length, -2).split(':');
+  const spelling = rest.join(':').trim();
+  if (service !== 'ssm') return unknown(`${service}:${spelling}`, 'a secret, which is never read');
+  const name = spelling.includes('${') ? null : spelling;
+  const now = name === null ? null : currentValueOf(side.current, name, stack.region);
+  // A stack does not record what it read, so that has to come from the resource itself.
+  const deployed = IMAGE_PROPERTIES.includes(property) ? stack.deployedImages?.get(id) : undefined;
+  const value = side.name === 'next' || isVersioned(name) ? now : (deployed ?? null);
+  return fromSsm({ source: 'dynamic-reference', name, value, stack, address: id }, spelling);
+}

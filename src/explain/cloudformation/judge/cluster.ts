@@ -1,0 +1,29 @@
+import { at, spell } from '../evaluate/value.js';
+import { touching } from '../trace/change.js';
+import { isCluster } from '../types.js';
+import { given, harmless, lossOf, type Rule, worstOf } from './ruling.js';
+
+export const judgeCluster: Rule = (change) => {
+  const { resource, before, properties } = change;
+  if (!isCluster(resource.type)) return null;
+  const isAutoMode = spell(at(before?.properties, 'ComputeConfig', 'Enabled')) === 'true';
+  const inAutoMode = isAutoMode ? properties : [];
+  return worstOf(
+    [
+      lossOf(change, 'cluster', 'cluster-replace', 'and everything that runs in it is lost'),
+      given(
+        touching(inAutoMode, ['Version']),
+        'cluster',
+        'nodes-roll',
+        'Auto Mode replaces its nodes after an upgrade.',
+      ),
+      given(
+        touching(inAutoMode, ['ComputeConfig']),
+        'cluster',
+        'unknown',
+        'Auto Mode removes the nodes of a pool that is turned off.',
+      ),
+    ],
+    harmless(change, 'cluster', 'The change to the cluster replaces no node.'),
+  );
+};
