@@ -51,7 +51,7 @@ export function blockConfig(block: Block): BlockConfig {
   };
 }
 
-/** The regions of the AWS providers, the default provider's first. */
+/** The regions of the AWS providers, the default provider's first. None if that is not known. */
 export function providerRegions({ providers, locals }: Declarations): string[] {
   const names = [...providers.keys()].filter((name) => /^aws(\.|$)/.test(name)).sort();
   const regions = names.map((name) => {
@@ -59,6 +59,7 @@ export function providerRegions({ providers, locals }: Declarations): string[] {
     // A variable's default is not followed: the plan may have been given another value.
     return region?.alias?.startsWith('local.') ? locals.get(region.alias.slice(6)) : region;
   });
+  if (!providers.has('aws') || typeof regions[0]?.constant !== 'string') return [];
   return unique(regions.map((region) => region?.constant).filter((it) => typeof it === 'string'));
 }
 

@@ -1,5 +1,11 @@
 import { isUnset, valueAt } from '../values.js';
-import { moduleIssue, providerIssue, type ResourceCause, type Subject } from './known-cause.js';
+import {
+  moduleIssue,
+  providerIssue,
+  type ResourceCause,
+  type Subject,
+  upgradeGuide,
+} from './known-cause.js';
 import { forces, hclArguments, ignoreChanges, neighbours, oldValue } from './signs.js';
 import { moduleMayBe, providerMayBe } from './versions.js';
 
@@ -17,7 +23,7 @@ export const CLUSTER_CAUSES: readonly ResourceCause[] = [
     versions:
       'AWS provider 5.58.0 and later record it as true. terraform-aws-eks ignores it from 20.11.1, and only it from 20.13.1.',
     fix: 'Ignore the flag on the cluster.',
-    link: providerIssue(38295),
+    link: moduleIssue(3042),
     kind: 'provider-default-changed',
     isTraced: true,
     types,
@@ -34,7 +40,7 @@ export const CLUSTER_CAUSES: readonly ResourceCause[] = [
       'EKS reads this flag only when it creates a cluster. The provider takes it to be true, which an import or a move to Auto Mode contradicts.',
     versions: 'It came with AWS provider 5.58.0. terraform-aws-eks ignores it from 21.0.0.',
     fix: 'Ignore the flag on the cluster.',
-    link: moduleIssue(3148),
+    link: providerIssue(38162),
     kind: 'provider-default-changed',
     isTraced: true,
     types,
@@ -80,7 +86,7 @@ export const CLUSTER_CAUSES: readonly ResourceCause[] = [
       "terraform-aws-eks gave the cluster's role a new address and name, and a cluster cannot change its role.",
     versions: 'It happens on the upgrade from version 17 to 18.',
     fix: "Move the role, and keep the old names with the module's arguments. Before Terraform 1.3, move it with terraform state mv.",
-    link: moduleIssue(1744),
+    link: upgradeGuide(18),
     types,
     attributes: ['role_arn'],
     match: (it) =>

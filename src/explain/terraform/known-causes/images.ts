@@ -1,5 +1,11 @@
 import { textAt } from '../values.js';
-import { moduleIssue, providerIssue, type ResourceCause, type Subject } from './known-cause.js';
+import {
+  moduleIssue,
+  providerIssue,
+  type ResourceCause,
+  type Subject,
+  upgradeGuide,
+} from './known-cause.js';
 import { changes, forces, hclArguments, isInModule, neighbours, oldValue, sides } from './signs.js';
 import { isOlder, moduleMayBe } from './versions.js';
 
@@ -54,7 +60,7 @@ export const IMAGE_CAUSES: readonly ResourceCause[] = [
     cause: 'terraform-aws-eks now sets ami_type where it used to leave it to EKS.',
     versions: 'The default is AL2023_x86_64_STANDARD from 21.0.0.',
     fix: "Unless you meant to move to AL2023, set the node group's ami_type. AL2 ends at Kubernetes 1.32.",
-    link: moduleIssue(3412),
+    link: upgradeGuide(21),
     types: ['aws_eks_node_group'],
     attributes: ['ami_type'],
     match: (it) =>

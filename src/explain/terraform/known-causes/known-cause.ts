@@ -60,3 +60,7 @@ export function moduleIssue(number: number): string {
 export function providerIssue(number: number): string {
   return `https://github.com/hashicorp/terraform-provider-aws/issues/${number}`;
 }
+
+export function upgradeGuide(major: number): string {
+  return `https://github.com/terraform-aws-modules/terraform-aws-eks/blob/master/docs/UPGRADE-${major}.0.md`;
+}

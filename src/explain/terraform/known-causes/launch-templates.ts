@@ -22,7 +22,7 @@ export const TEMPLATE_CAUSES: readonly ResourceCause[] = [
       'terraform-aws-eks gives a self-managed group an instance_refresh unless you turn it off.',
     versions: 'That is the default from 19.0.0. From 21.0.0 to 21.0.8 it cannot be turned off.',
     fix: "To change only the nodes launched later, turn it off in the group's settings.",
-    link: moduleIssue(3460),
+    link: moduleIssue(2391),
     types: ['aws_autoscaling_group'],
     attributes: ['launch_template', 'mixed_instances_policy'],
     match: (it) =>

@@ -2,7 +2,7 @@ import { withoutKeys } from '../address.js';
 import { changeOf } from '../changes.js';
 import type { Resource } from '../model.js';
 import { textAt } from '../values.js';
-import { moduleIssue, type ResourceCause, type Subject } from './known-cause.js';
+import { moduleIssue, type ResourceCause, type Subject, upgradeGuide } from './known-cause.js';
 import { forces, hclArguments, isInModule, neighbours, oldValue, perPlan, sides } from './signs.js';
 import { moduleMayBe } from './versions.js';
 
@@ -50,7 +50,7 @@ export const NODE_GROUP_CAUSES: readonly ResourceCause[] = [
     symptom: "One group takes another's name and size",
     cause: 'The groups are counted from a list, and adding or removing one has shifted the others.',
     fix: 'Key the groups by name, and move each to its new address.',
-    link: moduleIssue(476),
+    link: moduleIssue(987),
     kind: 'address-changed',
     isTraced: true,
     types: [...types, 'aws_autoscaling_group'],
@@ -63,7 +63,7 @@ export const NODE_GROUP_CAUSES: readonly ResourceCause[] = [
     cause: "The group's name ends in a random_pet, which changes with its keepers.",
     versions: 'terraform-aws-eks names managed groups this way before 17.0.0.',
     fix: 'Upgrade the module to 17.0.0 or later, and give the group its present name in its settings.',
-    link: moduleIssue(1372),
+    link: upgradeGuide(17),
     types,
     attributes: ['node_group_name', 'node_group_name_prefix'],
     match: (it) =>
@@ -77,7 +77,7 @@ export const NODE_GROUP_CAUSES: readonly ResourceCause[] = [
     cause:
       'EKS cannot change the instance types or subnets of a managed node group. The old group goes with all its nodes, and a new one cannot be made first under the same name.',
     fix: 'Add a second group with the new settings, apply, drain the old group, and then remove it.',
-    link: moduleIssue(2905),
+    link: moduleIssue(1415),
     types,
     attributes: IMMUTABLE,
     match: (it) =>
