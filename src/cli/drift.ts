@@ -1,5 +1,41 @@
 import type { Command } from 'commander';
+import { type DriftOptions, drift } from '../commands/drift/index.js';
+import { DRIFT_KINDS } from '../drift/result.js';
+import { driftView } from '../render/drift/view.js';
+import {
+  addAwsFlags,
+  addGateFlags,
+  addLockFlag,
+  addOutputFlags,
+  addRegionFlags,
+  collect,
+} from './support/flags.js';
+import { addExamples } from './support/help.js';
+import { interact } from './support/interact.js';
+import { type OutputFlags, present, REPORT_FORMATS } from './support/present.js';
 
 export function define(command: Command): void {
-  command.action(() => command.error('drift is not built yet.'));
+  command
+    .description(
+      'Show what the nodes really run. For each managed, self-managed, Karpenter and Auto Mode group it sets the pin, the configured image, the recommendation and the running images side by side. It works without a lock file.',
+    )
+    .optionsGroup('Clusters:')
+    .option('--cluster <name>', 'a name or an ARN; repeat it or use commas (default: all)', collect)
+    .option('--trust-owner <id>', 'an account that builds your images; repeat it', collect);
+  addRegionFlags(command);
+  addLockFlag(command);
+  addOutputFlags(command, REPORT_FORMATS);
+  addGateFlags(command, DRIFT_KINDS);
+  addAwsFlags(command, { severalAccounts: true });
+  addExamples(command, [
+    ['Try it with no account', 'eks-ami drift --demo'],
+    ['One cluster, in full', 'eks-ami drift --region eu-west-1 --cluster prod --verbose'],
+    [
+      'Two accounts, failing on warnings too',
+      'eks-ami drift --all-regions --profile staging --profile prod \\\n    --fail-on warning',
+    ],
+  ]);
+  command.action(async (flags: DriftOptions & OutputFlags) =>
+    present(await interact(flags, drift), driftView, flags),
+  );
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { DAY_MS } from '../../core/time.js';
-import { AMI_TYPES, hasEnded } from '../../images/ami-types.js';
+import { AMI_TYPES, DEFAULT_AMI_TYPE, hasEnded, parseAmiType } from '../../images/ami-types.js';
 import type { FamilyName } from '../../images/families/family.js';
 import { type Series, toImage } from '../../images/identify.js';
 import type { ImageRecord } from '../../images/image.js';
@@ -10,6 +10,7 @@ import {
   AWAITING_IMAGE,
   AWAITING_PARAMETER,
   BUILD_DAYS,
+  DEMO_ACCOUNT,
   KUBERNETES_VERSIONS,
   WITHOUT_ALIAS,
 } from './story.js';
@@ -20,7 +21,7 @@ export const DEMO_SERIES: readonly Series[] = AMI_TYPES.flatMap((type) =>
   ).map((kubernetesVersion) => ({ type, kubernetesVersion })),
 );
 
-const digest = (text: string, length: number): string =>
+export const digest = (text: string, length: number): string =>
   createHash('sha256').update(text).digest('hex').slice(0, length);
 
 /** `age` counts releases back from the newest. */
@@ -59,6 +60,29 @@ export function demoImages(region: string, series: Series): ImageRecord[] {
     };
   });
   return images.slice(family === 'al2023' && AWAITING_IMAGE.includes(region) ? 1 : 0);
+}
+
+/** The demo account's own builds, newest first: one on each of two earlier releases for 1.33. */
+export function teamImages(region: string): ImageRecord[] {
+  const series = { type: parseAmiType(DEFAULT_AMI_TYPE), kubernetesVersion: '1.33' };
+  return demoImages(region, series)
+    .slice(-4, -2)
+    .map((base) => {
+      const createdAt = new Date(Date.parse(base.createdAt) + DAY_MS).toISOString();
+      const name = `team-eks-1.33-${createdAt.slice(0, 10).replaceAll('-', '')}`;
+      return {
+        ...base,
+        id: `ami-0${digest(`${region} ${name}`, 16)}`,
+        name,
+        ownerId: DEMO_ACCOUNT,
+        ownerAlias: null,
+        createdAt,
+        deprecatesAt: null,
+        description: null,
+        sourceImageId: base.id,
+        sourceImageRegion: region,
+      };
+    });
 }
 
 /** What SSM holds for a series in a region. */

@@ -6,8 +6,8 @@ import { KNOWN_REGIONS, partitionOf } from '../../images/regions.js';
 import type { ImageApi } from '../api/images.js';
 import type { Cloud } from '../cloud.js';
 import { notEnabled } from '../refusals.js';
-import { DEMO_SERIES, demoImages, demoRecommendation } from './catalogue.js';
-import { DEMO_REGION, DEMO_TIME, NOT_ENABLED } from './story.js';
+import { DEMO_SERIES, demoImages, demoRecommendation, teamImages } from './catalogue.js';
+import { DEMO_ACCOUNT, DEMO_REGION, DEMO_TIME, NOT_ENABLED } from './story.js';
 
 const REGIONS: readonly string[] = KNOWN_REGIONS.filter((region) => partitionOf(region) === 'aws');
 
@@ -21,7 +21,7 @@ export function demoCloud(): Cloud {
     listRegions: async () =>
       REGIONS.map((region) => ({ region, enabled: !NOT_ENABLED.includes(region) })),
     images: (region) => demoImageApi(enabled(region)),
-    fleet: async () => ({}),
+    fleet: async (region) => (await import('./fleet.js')).demoFleet(enabled(region)),
     stacks: () =>
       Promise.reject(usageError('The demo has no CloudFormation stacks.', 'Drop --demo.')),
   };
@@ -61,17 +61,20 @@ function demoImageApi(region: string): ImageApi {
     searchImages: async ({ owners, names }) =>
       names.flatMap((pattern) => {
         const stem = pattern.replace(/[*?\\].*/s, '');
-        return imagesOf(DEMO_SERIES.filter((series) => mayHold(series, stem))).filter(
+        const published = imagesOf(DEMO_SERIES.filter((series) => mayHold(series, stem)));
+        return [...published, ...teamImages(region)].filter(
           ({ name, ownerId, ownerAlias }) =>
             matchesPattern(pattern, name) &&
-            (owners === 'anyone' || owners.includes(ownerId) || owners.includes(ownerAlias ?? '')),
+            (owners === 'anyone' ||
+              owners.includes(ownerId) ||
+              owners.includes(ownerAlias ?? (ownerId === DEMO_ACCOUNT ? 'self' : ''))),
         );
       }),
     imagesById: async (ids) =>
       new Map(
         ids.length === 0
           ? []
-          : imagesOf(DEMO_SERIES).flatMap((image) =>
+          : [...imagesOf(DEMO_SERIES), ...teamImages(region)].flatMap((image) =>
               ids.includes(image.id) ? [[image.id, image]] : [],
             ),
       ),

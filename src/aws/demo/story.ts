@@ -5,6 +5,7 @@
 
 export const DEMO_TIME = '2026-07-20T12:00:00.000Z';
 export const DEMO_REGION = 'us-east-1';
+export const DEMO_ACCOUNT = '111122223333';
 export const KUBERNETES_VERSIONS: readonly string[] = [
   '1.30',
   '1.31',

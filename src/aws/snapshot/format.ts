@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { ERROR_KINDS } from '../../core/errors.js';
+import { fleetSchema } from './fleet-format.js';
 
 export const SNAPSHOT_VERSION = 1;
 
@@ -21,7 +22,13 @@ const image = z.object({
   sourceImageRegion: textOrNull,
 });
 
-const failure = z.object({ kind: z.enum(ERROR_KINDS), message: text, nextStep: text });
+const failure = z.object({
+  kind: z.enum(ERROR_KINDS),
+  message: text,
+  nextStep: text,
+  /** Null for one that is no region's own, such as an expired login. */
+  region: z.optional(textOrNull),
+});
 
 const region = z.object({
   /** Null marks a parameter that does not exist. */
@@ -33,6 +40,7 @@ const region = z.object({
   /** The account that the owner `self` stands for. */
   self: z.optional(text),
   allowedImages: z.optional(z.enum(['enabled', 'audit-mode', 'disabled', 'unknown'])),
+  fleet: z.optional(fleetSchema),
   /** Why a kind of question got no answer. */
   failures: z.record(text, failure),
 });
@@ -42,6 +50,8 @@ const account = z.object({
   defaultRegion: textOrNull,
   regionList: z.nullable(z.array(z.object({ region: text, enabled: z.boolean() }))),
   regions: z.record(text, region),
+  /** Why no region was asked: the profile or the list of regions could not be read. */
+  failure: z.optional(failure),
 });
 
 export const snapshotSchema = z.object({
@@ -54,4 +64,5 @@ export const snapshotSchema = z.object({
 
 export type Snapshot = z.infer<typeof snapshotSchema>;
 export type AccountSnapshot = z.infer<typeof account>;
+export type SavedFailure = z.infer<typeof failure>;
 export type RegionSnapshot = z.infer<typeof region>;

@@ -2,13 +2,21 @@ import { compareText, unique } from '../../core/collections.js';
 import { EksAmiError } from '../../core/errors.js';
 import type { ImageApi } from '../api/images.js';
 import type { Cloud } from '../cloud.js';
+import { noting, toSaved } from './failures.js';
 import type { AccountSnapshot, RegionSnapshot } from './format.js';
+import { forgetBystanders, recordFleet } from './record-fleet.js';
+
+export interface Recording {
+  readonly cloud: Cloud;
+  /** To be called when the job is done. */
+  readonly finish: () => AccountSnapshot;
+}
 
 /** A cloud that passes every question on, and the snapshot that its answers fill. */
-export async function recording(cloud: Cloud): Promise<{ cloud: Cloud; saved: AccountSnapshot }> {
+export async function recording(cloud: Cloud): Promise<Recording> {
   const saved: AccountSnapshot = {
     name: cloud.account ?? null,
-    defaultRegion: await cloud.defaultRegion(),
+    defaultRegion: null,
     regionList: null,
     regions: {},
   };
@@ -16,48 +24,38 @@ export async function recording(cloud: Cloud): Promise<{ cloud: Cloud; saved: Ac
     saved.regions[region] ??= { parameters: {}, images: {}, searched: {}, failures: {} };
     return saved.regions[region];
   };
+  const noteFailure = (error: unknown): null => {
+    if (error instanceof EksAmiError) saved.failure = toSaved(error);
+    return null;
+  };
+  saved.defaultRegion = await cloud.defaultRegion().catch(noteFailure);
   return {
-    saved,
     cloud: {
       ...cloud,
       listRegions: async (from) => {
-        const regions = await cloud.listRegions(from);
-        saved.regionList = regions.toSorted((a, b) => compareText(a.region, b.region));
-        return regions;
+        const listing = cloud.listRegions(from);
+        const regions = await listing.catch(noteFailure);
+        saved.regionList = regions?.toSorted((a, b) => compareText(a.region, b.region)) ?? null;
+        return listing;
       },
       images: (region) => recordImages(cloud.images(region), savedIn(region)),
+      fleet: async (region) => recordFleet(await cloud.fleet(region), savedIn(region)),
+    },
+    finish: () => {
+      for (const { fleet } of Object.values(saved.regions)) if (fleet) forgetBystanders(fleet);
+      return saved;
     },
   };
 }
 
-/** Keeps a failure, so that a replay fails in the same way. */
-export async function noting<Answer>(
-  saved: RegionSnapshot,
-  question: string,
-  answer: Promise<Answer>,
-): Promise<Answer> {
-  try {
-    return await answer;
-  } catch (error) {
-    if (error instanceof EksAmiError) {
-      saved.failures[question] = {
-        kind: error.kind,
-        message: error.message,
-        nextStep: error.nextStep,
-      };
-    }
-    throw error;
-  }
-}
-
 function recordImages(api: ImageApi, saved: RegionSnapshot): ImageApi {
   return {
-    async getParameters(names) {
+    getParameters: async (names) => {
       const values = await noting(saved, 'parameters', api.getParameters(names));
       for (const name of names) saved.parameters[name] = values.get(name) ?? null;
       return values;
     },
-    async searchImages(search) {
+    searchImages: async (search) => {
       const images = await noting(saved, 'images', api.searchImages(search));
       const owners = [search.owners].flat();
       for (const image of images) {
@@ -70,12 +68,12 @@ function recordImages(api: ImageApi, saved: RegionSnapshot): ImageApi {
       }
       return images;
     },
-    async imagesById(ids) {
+    imagesById: async (ids) => {
       const images = await noting(saved, 'images', api.imagesById(ids));
       for (const id of ids) saved.images[id] = images.get(id) ?? null;
       return images;
     },
-    async allowedImages() {
+    allowedImages: async () => {
       saved.allowedImages = await api.allowedImages();
       return saved.allowedImages;
     },

@@ -1,24 +1,15 @@
 import { own } from '../../core/collections.js';
-import { EksAmiError } from '../../core/errors.js';
 import type { ImageRecord } from '../../images/image.js';
 import { matchesPattern } from '../../images/name-pattern.js';
 import type { ImageApi } from '../api/images.js';
 import type { Cloud } from '../cloud.js';
+import { failedCloud } from '../failed-cloud.js';
 import { notEnabled } from '../refusals.js';
+import { fromSaved, gapIn, unrecorded } from './failures.js';
 import type { AccountSnapshot, RegionSnapshot, Snapshot } from './format.js';
+import { replayFleet } from './replay-fleet.js';
 
 const NOTHING: RegionSnapshot = { parameters: {}, images: {}, searched: {}, failures: {} };
-
-function unrecorded(what: string, region: string | null): EksAmiError {
-  return new EksAmiError(
-    'invalid-input',
-    `The snapshot does not hold ${what}${region ? ` in ${region}` : ''}.`,
-    {
-      region,
-      nextStep: 'Run this same command with --record, and replay that file.',
-    },
-  );
-}
 
 /** Answers from a snapshot. What it does not hold is an error, and never "nothing there". */
 export function replayCloud(snapshot: Snapshot, saved: AccountSnapshot): Cloud {
@@ -27,31 +18,23 @@ export function replayCloud(snapshot: Snapshot, saved: AccountSnapshot): Cloud {
     if (disabled) throw notEnabled(region);
     return own(saved.regions, region) ?? NOTHING;
   };
-  return {
+  const about = {
     source: snapshot.demo ? 'demo' : 'replay',
     account: saved.name ?? undefined,
     now: new Date(snapshot.recordedAt),
+  } as const;
+  if (saved.failure) return failedCloud(about, fromSaved(saved.failure, null));
+  return {
+    ...about,
     defaultRegion: async () => saved.defaultRegion,
     listRegions: async () => {
       if (saved.regionList === null) throw unrecorded('the list of regions', null);
       return saved.regionList;
     },
     images: (region) => replayImages(savedIn(region), region),
-    fleet: (region) => Promise.reject(unrecorded('the clusters', region)),
+    fleet: async (region) => replayFleet(savedIn(region), region),
     stacks: (region) => Promise.reject(unrecorded('CloudFormation stacks', region)),
   };
-}
-
-/** The failure that the question met when it was recorded, or else that it was never asked. */
-export function gapIn(
-  saved: RegionSnapshot,
-  region: string,
-  question: string,
-  what: string,
-): EksAmiError {
-  const failure = own(saved.failures, question);
-  if (!failure) return unrecorded(what, region);
-  return new EksAmiError(failure.kind, failure.message, { region, nextStep: failure.nextStep });
 }
 
 /** Whether all that fits `pattern` is sure to fit `recorded` too. */
@@ -84,7 +67,7 @@ function replayImages(saved: RegionSnapshot, region: string): ImageApi {
     getParameters: async (names) => entries('parameters', saved.parameters, names),
     imagesById: async (ids) => entries('images', saved.images, ids),
     allowedImages: async () => saved.allowedImages ?? 'unknown',
-    async searchImages(search) {
+    searchImages: async (search) => {
       const owners = [search.owners].flat();
       for (const owner of owners) {
         const recorded = [owner, 'anyone'].flatMap((key) => own(saved.searched, key) ?? []);

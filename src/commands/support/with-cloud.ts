@@ -1,5 +1,6 @@
 import type { Cloud } from '../../aws/cloud.js';
-import { usageError } from '../../core/errors.js';
+import { failedCloud } from '../../aws/failed-cloud.js';
+import { EksAmiError, usageError } from '../../core/errors.js';
 import { accountsOf } from './accounts.js';
 import type { AwsOptions } from './options.js';
 
@@ -42,7 +43,15 @@ export async function withClouds<Result>(
   }
   const accounts = accountsOf(options);
   const { openLiveCloud } = await import('../../aws/live/live-cloud.js');
-  const clouds = await Promise.all(accounts.map(({ access, name }) => openLiveCloud(access, name)));
+  const clouds = await Promise.all(
+    accounts.map(({ access, name }) =>
+      openLiveCloud(access, name).catch((error: unknown) => {
+        if (accounts.length === 1 || !(error instanceof EksAmiError)) throw error;
+        const about = { source: 'aws', account: name, now: new Date() } as const;
+        return { ...failedCloud(about, error), close: () => {} };
+      }),
+    ),
+  );
   try {
     return await run(atLeastOne(clouds));
   } finally {
@@ -65,7 +74,7 @@ async function recorded<Result>(
     snapshotVersion: 1,
     recordedAt: now.toISOString(),
     demo: source === 'demo' || undefined,
-    accounts: recordings.map(({ saved }) => saved),
+    accounts: recordings.map(({ finish }) => finish()),
   });
   return result;
 }

@@ -1,0 +1,113 @@
+import type { Cloud } from '../../aws/cloud.js';
+import { EksAmiError, usageError } from '../../core/errors.js';
+import { didYouMean } from '../../core/suggest.js';
+import { listOf } from '../../core/words.js';
+import { type Cluster, readClusterArn } from '../../drift/fleet.js';
+import { parseRegion } from '../../images/regions.js';
+import type { AwsOptions, RegionOptions } from '../support/options.js';
+import { chooseRegions, type Scope, scopeOf } from '../support/scope.js';
+import { askRegions } from '../support/survey.js';
+
+/** A cluster as the user named it. Only an ARN says where it is. */
+export interface Wanted {
+  readonly text: string;
+  readonly name: string;
+  readonly region: string | null;
+}
+
+export type ClusterOptions = RegionOptions & Pick<AwsOptions, 'onProgress'>;
+
+export interface FoundCluster extends Cluster {
+  readonly arn: string;
+  readonly region: string;
+}
+
+export function parseWanted(text: string): Wanted {
+  const arn = readClusterArn(text);
+  if (arn) return { text, name: arn.name, region: parseRegion(arn.region) };
+  if (/^[A-Za-z0-9][\w-]{0,99}$/.test(text)) return { text, name: text, region: null };
+  throw usageError(
+    `"${text}" is not the name or the ARN of a cluster.`,
+    'List the names with: aws eks list-clusters',
+  );
+}
+
+export function isWanted({ text, name, region }: Wanted, cluster: Cluster): boolean {
+  return region === null ? cluster.name === name : cluster.arn === text;
+}
+
+/** The regions of the ARNs, and for a bare name or for none at all, those of the flags. */
+export async function regionsFor(
+  cloud: Cloud,
+  options: ClusterOptions,
+  wanted: readonly Wanted[],
+): Promise<Scope> {
+  const named = wanted.flatMap(({ region }) => region ?? []);
+  if (wanted.length > 0 && named.length === wanted.length) return scopeOf(cloud, named, options);
+  const scope = await chooseRegions(cloud, options);
+  return {
+    ...scope,
+    regions: scopeOf(cloud, [...scope.regions, ...named]).regions,
+    optional: scope.optional.filter((region) => !named.includes(region)),
+  };
+}
+
+/** The one cluster that a name or an ARN stands for. */
+export async function findCluster(
+  cloud: Cloud,
+  options: ClusterOptions,
+  text: string,
+): Promise<FoundCluster> {
+  const wanted = parseWanted(text);
+  const survey = await askRegions(await regionsFor(cloud, options, [wanted]), async (region) =>
+    (await cloud.fleet(region)).cluster(wanted.name),
+  );
+  // A region that did not answer may have a cluster of the same name.
+  const [failure] = survey.errors;
+  if (failure) throw new EksAmiError(failure.kind, failure.message, failure);
+  const found = [...survey.answers].flatMap(([region, cluster]) =>
+    cluster?.arn && isWanted(wanted, cluster) ? { ...cluster, arn: cluster.arn, region } : [],
+  );
+  if (found.length > 1) {
+    throw usageError(
+      `${listOf(found.map(({ region }) => region))} each have a cluster named ${text}.`,
+      `Give its ARN: ${found.map(({ arn }) => arn).join(' or ')}`,
+    );
+  }
+  if (found[0]) return found[0];
+  throw await noSuchCluster(wanted, [survey]);
+}
+
+/** The ARNs of clusters. One that is given as an ARN is taken on trust, with no call. */
+export function findClusterArns(
+  cloud: Cloud,
+  options: ClusterOptions,
+  texts: readonly string[],
+): Promise<string[]> {
+  return Promise.all(
+    texts.map(async (text) =>
+      parseWanted(text).region === null ? (await findCluster(cloud, options, text)).arn : text,
+    ),
+  );
+}
+
+export async function noSuchCluster(
+  wanted: Wanted,
+  scopes: readonly Scope[],
+): Promise<EksAmiError> {
+  const listings = await Promise.allSettled(
+    scopes.flatMap(({ cloud, regions }) =>
+      regions.map(async (region) => (await cloud.fleet(region)).clusterNames()),
+    ),
+  );
+  const names = listings.flatMap((each) => (each.status === 'fulfilled' ? each.value : [])).sort();
+  const regions = wanted.region ?? listOf([...new Set(scopes.flatMap((each) => each.regions))], 3);
+  const elsewhere =
+    wanted.region === null
+      ? 'Check the account, and name its region with --region or add --all-regions.'
+      : 'Check that your credentials are for the account in the ARN.';
+  const others = names.filter((name) => name !== wanted.name);
+  return new EksAmiError('not-found', `There is no cluster ${wanted.text} in ${regions}.`, {
+    nextStep: didYouMean(wanted.name, others, elsewhere),
+  });
+}

@@ -1,0 +1,95 @@
+import type { Cloud } from '../../aws/cloud.js';
+import { unique } from '../../core/collections.js';
+import { type Failure, IncompleteError, usageError } from '../../core/errors.js';
+import { report } from '../../core/report.js';
+import type { RegionFacts } from '../../drift/facts.js';
+import { expectationsOf, judgeRegion } from '../../drift/judge.js';
+import type { DriftResult } from '../../drift/result.js';
+import { isAccountId, parseOwner } from '../../images/owners.js';
+import { type LockOptions, readLockIfAny } from '../support/lock.js';
+import { type AwsOptions, itemsOf, type List, type RegionOptions } from '../support/options.js';
+import { askRegions, type Survey } from '../support/survey.js';
+import { withClouds } from '../support/with-cloud.js';
+import { askAccounts } from './accounts.js';
+import { isWanted, noSuchCluster, parseWanted, regionsFor, type Wanted } from './clusters.js';
+import { gatherRegion } from './gather.js';
+
+export interface DriftOptions extends AwsOptions, RegionOptions, LockOptions {
+  /** Names or ARNs. The default is every cluster. */
+  readonly cluster?: List;
+  /** Accounts whose images are expected on the nodes. */
+  readonly trustOwner?: List;
+}
+
+/** Sets what the nodes run beside the pin, the configured image and the recommendation. */
+export async function drift(options: DriftOptions = {}): Promise<DriftResult> {
+  const wanted = itemsOf(options.cluster).map(parseWanted);
+  const trusted = itemsOf(options.trustOwner).map(parseTrusted);
+
+  return withClouds(options, async (clouds) => {
+    const [{ source, now }] = clouds;
+    const lock = readLockIfAny(options, source);
+    const progress = progressOver(options);
+    const accounts = await askAccounts(clouds, async (cloud) => {
+      const scope = await regionsFor(cloud, { ...options, onProgress: progress(cloud) }, wanted);
+      return askRegions(scope, (region) => gatherRegion(cloud, region, wanted));
+    });
+    const surveys = accounts.answers;
+    const regions = surveys.flatMap(({ answers }) => [...answers.values()]);
+    const expectations = expectationsOf(regions, lock?.pins ?? [], trusted);
+    const judged = regions.map((facts) => judgeRegion(facts, expectations));
+    const errors = [accounts, ...surveys, ...judged].flatMap((part) => part.errors);
+    await requireWanted(wanted, surveys, errors);
+
+    return {
+      ...report('drift', source, {
+        findings: judged.flatMap(({ findings }) => findings),
+        errors,
+        skipped: [accounts, ...surveys].flatMap(({ skipped }) => skipped),
+      }),
+      asOf: `${now.toISOString().slice(0, 13)}:00:00.000Z`,
+      lock: lock?.path ?? null,
+      regions: unique(regions.map(({ region }) => region)).sort(),
+      clusters: regions.flatMap(({ account, region, clusters }) =>
+        clusters.map((cluster) => ({ account, region, ...cluster })),
+      ),
+      groups: judged.flatMap(({ groups }) => groups),
+    };
+  });
+}
+
+function parseTrusted(text: string): string {
+  const owner = parseOwner(text);
+  if (isAccountId(owner)) return owner;
+  throw usageError(`--trust-owner takes an account id, not "${text}".`, 'Give its 12 digits.');
+}
+
+/** Counts the regions of all accounts together. */
+function progressOver({ onProgress }: AwsOptions): (cloud: Cloud) => AwsOptions['onProgress'] {
+  const counts = new Map<Cloud, { done: number; total: number }>();
+  const sum = (key: 'done' | 'total'): number =>
+    [...counts.values()].reduce((total, count) => total + count[key], 0);
+  return (cloud) => (done, total) => {
+    counts.set(cloud, { done, total });
+    onProgress?.(sum('done'), sum('total'));
+  };
+}
+
+/** A cluster that was named and not seen fails the run, even where a partial report would do. */
+async function requireWanted(
+  wanted: readonly Wanted[],
+  surveys: readonly Survey<RegionFacts>[],
+  errors: readonly Failure[],
+): Promise<void> {
+  const seen = surveys.flatMap(({ answers }) =>
+    [...answers.values()].flatMap((each) => each.clusters),
+  );
+  const missing = wanted.find((each) => !seen.some((cluster) => isWanted(each, cluster)));
+  if (missing === undefined) return;
+  if (errors.length === 0) throw await noSuchCluster(missing, surveys);
+  throw new IncompleteError(`The cluster ${missing.text} is not among those that could be read.`, {
+    nextStep: 'The cause is below.',
+    failures: errors,
+    skipped: [],
+  });
+}

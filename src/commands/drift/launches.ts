@@ -1,0 +1,77 @@
+import { memo, unique } from '../../core/collections.js';
+import type { Setting } from '../../drift/facts.js';
+import { type Launch, type Template, templateKey } from '../../drift/fleet.js';
+import type { Question } from '../../drift/questions.js';
+import type { Inquiry } from './inquiry.js';
+
+const RESOLVE = 'resolve:ssm:';
+
+export const UNSET: Setting = {
+  source: 'unknown',
+  place: 'the group',
+  imageId: null,
+  parameter: null,
+  lack: null,
+  overridden: false,
+};
+
+export type LaunchReader = (launch: Launch) => Promise<Setting>;
+
+/** Null is a thing that does not exist, and `undefined` one that could not be read. */
+type Read<Value> = Value | null | undefined;
+
+/** Follows a launch to its image. Each template, configuration and parameter is read once. */
+export function launchReader(inquiry: Inquiry, all: readonly Launch[]): LaunchReader {
+  const { cloud, region, fleet } = inquiry;
+  const names = unique(all.flatMap((each) => ('configuration' in each ? each.configuration : [])));
+  const templates = new Map<string, Promise<Read<Template>>>();
+  const parameters = new Map<string, Promise<Read<string>>>();
+  let configurations: Promise<ReadonlyMap<string, Template> | undefined> | undefined;
+
+  // One at a time, because a policy may allow some parameters and deny a call that names others.
+  const idIn = (name: string): Promise<Read<string>> =>
+    memo(parameters, name, () =>
+      inquiry.ask('parameter', async () => {
+        const value = (await cloud.images(region).getParameters([name])).get(name)?.trim();
+        return value?.startsWith('ami-') ? value : null;
+      }),
+    );
+
+  const follow = async (from: Setting, image: Read<string>, asked: Question): Promise<Setting> => {
+    if (!image) return { ...from, lack: image === undefined ? asked : 'missing' };
+    if (!image.startsWith(RESOLVE)) return { ...from, imageId: image };
+    const parameter = image.slice(RESOLVE.length);
+    const resolving: Setting = { ...from, source: 'resolve-at-launch', parameter };
+    return follow(resolving, await idIn(parameter), 'parameter');
+  };
+
+  return async (launch) => {
+    if ('image' in launch) {
+      const place = 'an override of its mixed instances policy';
+      return follow({ ...UNSET, source: 'launch-template', place }, launch.image, 'scaling-groups');
+    }
+    if ('configuration' in launch) {
+      configurations ??= inquiry.ask('launch-configuration', () =>
+        fleet.launchConfigurations(names),
+      );
+      const found = await configurations;
+      const image = found && (found.get(launch.configuration)?.image ?? null);
+      const place = `launch configuration ${launch.configuration}`;
+      return follow(
+        { ...UNSET, source: 'launch-configuration', place },
+        image,
+        'launch-configuration',
+      );
+    }
+    const { template, overridden } = launch;
+    const found = await memo(templates, templateKey(template), () =>
+      inquiry.ask('launch-template', () => fleet.launchTemplate(template)),
+    );
+    const { id, name, version } = template;
+    const number =
+      version.startsWith('$') && found?.versionNumber ? `, now ${found.versionNumber}` : '';
+    const place = `launch template ${name ?? id} (version ${version}${number})`;
+    const from: Setting = { ...UNSET, source: 'launch-template', place, overridden };
+    return follow(from, found && found.image, 'launch-template');
+  };
+}

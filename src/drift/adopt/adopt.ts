@@ -1,0 +1,70 @@
+import type { AmiMap } from '../../images/ami-map.js';
+import type { RegionFacts } from '../facts.js';
+import { expectationsOf, subjectOf } from '../judge.js';
+import { laneOf } from '../series.js';
+import { chooseImage, selectionOf, toPinned } from './choose.js';
+import { type AdoptionFinding, cautions, choiceMade, notPinned } from './findings.js';
+
+/** A pin of what a cluster runs. It lacks only a policy. */
+export interface AdoptedPin extends AmiMap {
+  readonly clusters: readonly string[];
+  readonly groups: readonly string[];
+}
+
+export interface Adoption {
+  readonly pins: readonly AdoptedPin[];
+  readonly findings: readonly AdoptionFinding[];
+}
+
+/** One pin for each distinct image of a cluster, named after the first group that has it. */
+export function adopt(facts: RegionFacts, arn: string, prefix: string): Adoption {
+  const { region } = facts;
+  const expectations = expectationsOf([facts], [], []);
+  const pins = new Map<string, AdoptedPin>();
+  const findings: AdoptionFinding[] = [];
+
+  for (const group of facts.groups) {
+    const subject = subjectOf(group, facts, expectations);
+    const note = (notes: readonly AdoptionFinding[], pin?: string): void => {
+      const place = { region, pin, cluster: group.cluster.name, group: group.name };
+      findings.push(...notes.map((finding) => ({ ...finding, ...place })));
+    };
+    if (group.kind === 'auto-mode') {
+      note([notPinned(subject, null)]);
+      continue;
+    }
+    for (const variant of subject.variants) {
+      const { image, reason } = chooseImage(subject, variant);
+      const pinned = image && toPinned(image);
+      if (!image || !pinned) {
+        note([notPinned(subject, image)]);
+        continue;
+      }
+      const known = pins.get(image.id);
+      const words = [prefix, group.name, subject.variants.length > 1 ? laneOf(image) : ''];
+      const name = known?.name ?? freeName(words, [...pins.values()]);
+      const releaseVersion = group.nodegroup ? pinned.releaseVersion : null;
+      const first = known?.images[region] ?? pinned;
+      pins.set(image.id, {
+        name,
+        select: known?.select ?? selectionOf(subject, variant, pinned),
+        release: pinned.release,
+        images: { [region]: { ...first, releaseVersion: releaseVersion ?? first.releaseVersion } },
+        clusters: [arn],
+        groups: [...new Set(known?.groups).add(group.name)],
+      });
+      note(choiceMade(variant, image, reason), name);
+    }
+    note(cautions(subject));
+  }
+  return { pins: [...pins.values()], findings };
+}
+
+function freeName(words: readonly string[], taken: readonly AdoptedPin[]): string {
+  const [prefix, ...rest] = words;
+  const parts = rest.flatMap((word) => word.toLowerCase().match(/[a-z0-9]+/g) ?? []);
+  const stem = [prefix, ...parts].join('_');
+  let name = stem;
+  for (let count = 2; taken.some((pin) => pin.name === name); count++) name = `${stem}_${count}`;
+  return name;
+}

@@ -1,0 +1,59 @@
+import { identifyName, identifyParameter } from '../../images/identify.js';
+import type { Image } from '../../images/image.js';
+import type { Selection } from '../../images/selection.js';
+import type { FleetImage, Variant } from '../result.js';
+import { releaseOfNodegroup } from '../series.js';
+import { isFloating, type Subject } from '../subject.js';
+
+export interface Choice {
+  readonly image: FleetImage | null;
+  /** Completes "Pinned X, …". */
+  readonly reason: string;
+}
+
+/** A plan compares the pin with what is configured, and not with what runs. */
+export function chooseImage({ settings, nodegroup }: Subject, variant: Variant): Choice {
+  const { configured, running } = variant;
+  const [mostUsed] = running;
+  const release = releaseOfNodegroup(nodegroup);
+  const reported = [configured ?? [], running]
+    .flat()
+    .find((image) => release !== null && image.release === release);
+  if (reported) {
+    // EKS's own spelling is the one in the state file.
+    const image = { ...reported, releaseVersion: nodegroup?.releaseVersion ?? null };
+    return { image, reason: 'the release that EKS reports, so that the next plan is empty' };
+  }
+  const floats = settings.some((each) => isFloating(each) && each.imageId === configured?.id);
+  return mostUsed && (configured === null || floats)
+    ? { image: mostUsed, reason: 'which most of them run' }
+    : { image: configured, reason: 'the configured image, so that the next plan is empty' };
+}
+
+/** Null for an image of which too little is known for the lock file. */
+export function toPinned(image: FleetImage): Image | null {
+  const { id, name, ownerId, ownerAlias, release, releaseVersion, deprecatesAt } = image;
+  const { architecture, createdAt } = image;
+  if (name === null || ownerId === null || architecture === null || createdAt === null) return null;
+  return {
+    id,
+    name,
+    ownerId,
+    ownerAlias,
+    release,
+    releaseVersion,
+    architecture,
+    createdAt,
+    deprecatesAt,
+  };
+}
+
+/** A custom image is selected by its whole name: a guessed pattern could later pick a wrong one. */
+export function selectionOf({ settings }: Subject, variant: Variant, image: Image): Selection {
+  const identity = image.release === null ? null : identifyName(image.name);
+  if (identity)
+    return { kubernetesVersion: identity.kubernetesVersion, amiType: identity.type.name };
+  const parameter = settings.find(({ imageId }) => imageId === variant.configured?.id)?.parameter;
+  if (parameter && !identifyParameter(parameter)) return { ssmParameter: parameter };
+  return { name: image.name.replace(/[*?\\]/g, '\\$&'), owner: image.ownerId };
+}

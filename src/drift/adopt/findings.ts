@@ -1,0 +1,80 @@
+import type { Finding } from '../../core/report.js';
+import { listOf } from '../../core/words.js';
+import type { FleetImage, Variant } from '../result.js';
+import { imageGone } from '../rules/image-gone.js';
+import { ownerUntrusted } from '../rules/owner-untrusted.js';
+import { isFloating, namer, runningOtherThan, type Subject } from '../subject.js';
+
+export const ADOPTION_KINDS = [
+  'group-not-pinned',
+  'image-gone',
+  'nodes-mixed',
+  'nodes-off-template',
+  'nodes-updating',
+  'image-floating',
+  'owner-untrusted',
+] as const;
+export type AdoptionFinding = Finding<(typeof ADOPTION_KINDS)[number]>;
+
+export function notPinned({ kind }: Subject, image: FleetImage | null): AdoptionFinding {
+  if (kind === 'auto-mode') {
+    return {
+      kind: 'group-not-pinned',
+      severity: 'info',
+      message: 'AWS chooses the image of Auto Mode nodes, so they take no pin.',
+    };
+  }
+  return {
+    kind: 'group-not-pinned',
+    severity: 'error',
+    message: image
+      ? `The group has no pin: EC2 no longer describes its image, ${image.id}.`
+      : 'The group has no pin: it has no nodes, and its image was not found.',
+    fix: 'Pin an image that exists for it, with "eks-ami pin NAME".',
+  };
+}
+
+/** Names the choice where the nodes do not all run the image that was pinned. */
+export function choiceMade(variant: Variant, image: FleetImage, reason: string): AdoptionFinding[] {
+  if (runningOtherThan(variant, image).length === 0) return [];
+  const name = namer(variant);
+  const shares = listOf(variant.running.map((each) => `${each.count} on ${name(each)}`));
+  const mixed = variant.running.length > 1;
+  return [
+    {
+      kind: mixed ? 'nodes-mixed' : 'nodes-off-template',
+      severity: 'warning',
+      message: `${mixed ? 'The nodes are mixed' : 'The nodes have not followed the group'}: ${shares}. Pinned ${name(image)}, ${reason}.`,
+      fix: '"eks-ami drift" reports the others as off the pin until they are replaced.',
+    },
+  ];
+}
+
+/** What a pin of this group keeps in place, and what keeps the next plan from being empty. */
+export function cautions(subject: Subject): AdoptionFinding[] {
+  const floating = subject.settings.filter(isFloating).map(
+    ({ place }): AdoptionFinding => ({
+      kind: 'image-floating',
+      severity: 'warning',
+      message: `The group takes its image from resolve:ssm: in ${place}, so the next plan puts the pinned id there.`,
+    }),
+  );
+  const updating: AdoptionFinding = {
+    kind: 'nodes-updating',
+    severity: 'warning',
+    message: `${subject.update} is under way, so the group's image may be about to change.`,
+    fix: 'When it has ended, check the pin with "eks-ami drift".',
+  };
+  return [
+    ...imageGone(subject).map((each): AdoptionFinding => ({ ...each, kind: 'image-gone' })),
+    ...ownerUntrusted(subject).map(
+      (each): AdoptionFinding => ({
+        ...each,
+        kind: 'owner-untrusted',
+        fix: 'Check whose account that is: the owner of a pin is trusted from now on.',
+      }),
+    ),
+    ...floating,
+    ...(subject.update === null ? [] : [updating]),
+  ];
+}

@@ -1,0 +1,96 @@
+/** What AWS says of clusters and their nodes, as plain values. A snapshot holds exactly these. */
+
+export const GROUP_KINDS = ['managed', 'self-managed', 'karpenter', 'auto-mode'] as const;
+export type GroupKind = (typeof GROUP_KINDS)[number];
+
+export interface Cluster {
+  readonly name: string;
+  readonly arn: string | null;
+  readonly kubernetesVersion: string | null;
+}
+
+/** A launch template, by its id where that is known. */
+export interface TemplateReference {
+  readonly id: string | null;
+  readonly name: string | null;
+  /** A number, `$Latest` or `$Default`. */
+  readonly version: string;
+}
+
+/** A version of a launch template, or a launch configuration. */
+export interface Template {
+  /** An AMI id, or `resolve:ssm:` and a parameter. */
+  readonly image: string | null;
+  readonly versionNumber: number | null;
+}
+
+/** A managed node group. */
+export interface Nodegroup {
+  readonly name: string;
+  readonly status: string;
+  readonly kubernetesVersion: string | null;
+  readonly amiType: string | null;
+  /** With a custom image, its id. */
+  readonly releaseVersion: string | null;
+  /** The user's own template. The Auto Scaling group runs a copy that EKS keeps. */
+  readonly template: TemplateReference | null;
+  readonly scalingGroups: readonly string[];
+  /** Whether EKS reports that it cannot find the group's image. */
+  readonly imageNotFound: boolean;
+}
+
+/** One way in which an Auto Scaling group starts a node. */
+export type Launch =
+  | {
+      readonly template: TemplateReference;
+      /** Set on a mixed policy's own template if every override replaces it. */
+      readonly overridden: boolean;
+    }
+  | { readonly configuration: string }
+  | { readonly image: string };
+
+/** What the tags of an instance or an Auto Scaling group say of its place. */
+export interface Membership {
+  readonly cluster: string | null;
+  readonly kind: GroupKind;
+  /** The managed group or the node pool. */
+  readonly group: string | null;
+}
+
+export interface ScalingGroup extends Membership {
+  readonly name: string;
+  readonly launches: readonly Launch[];
+}
+
+/** Instances that have the same place and the same image, counted. */
+export interface NodeSet extends Membership {
+  readonly scalingGroup: string | null;
+  readonly imageId: string;
+  readonly architecture: string | null;
+  readonly count: number;
+  readonly oldestLaunch: string | null;
+  /** One of them, through which EC2 can describe an image that it no longer lists. */
+  readonly instanceId: string;
+}
+
+/** What EC2 remembers of an instance's image, even once that is gone. */
+export interface ImageTrace {
+  readonly name: string;
+  readonly ownerId: string;
+  readonly ownerAlias: string | null;
+  readonly createdAt: string | null;
+  readonly deprecatesAt: string | null;
+}
+
+export function templateKey({ id, name, version }: TemplateReference): string {
+  return `${id ?? name}:${version}`;
+}
+
+/** The parts of a cluster's ARN, or null if the text is none. */
+export function readClusterArn(
+  text: string,
+): { region: string; accountId: string; name: string } | null {
+  const [, region, accountId, name] =
+    /^arn:[\w-]+:eks:([\w-]+):(\d{12}):cluster\/([\w-]+)$/.exec(text) ?? [];
+  return region && accountId && name ? { region, accountId, name } : null;
+}

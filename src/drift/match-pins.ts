@@ -1,0 +1,91 @@
+import { own } from '../core/collections.js';
+import { identifyName, type Series } from '../images/identify.js';
+import type { Image } from '../images/image.js';
+import { matchesPattern } from '../images/name-pattern.js';
+import { isEksSelection } from '../images/selection.js';
+import type { Pin } from '../pins/pin.js';
+import type { ConfiguredGroup } from './facts.js';
+import type { FleetImage } from './result.js';
+import { seriesOfNodegroup } from './series.js';
+
+type Fit = (pin: Pin, pinned: Image) => boolean;
+
+/** A date, a build number or a commit at the end of an image's name. */
+const BUILD_STAMP = /^(?:v?\d+|\d+T\d+Z?|[0-9a-f]{7,})$/i;
+
+/**
+ * The pins that fit a group equally well. `images` are its images of one kind, the configured one
+ * first. A pin that names the group outranks one that names the cluster, and that one any other.
+ */
+export function matchPins(
+  pins: readonly Pin[],
+  region: string,
+  group: ConfiguredGroup,
+  images: readonly FleetImage[],
+): Pin[] {
+  const identified = images.some(({ name }) => name !== null);
+  const fits: Fit[] = [
+    ...images.map(
+      (image): Fit =>
+        (pin, pinned) =>
+          fitsImage(pin, pinned, image, group),
+    ),
+    (pin) => !identified && fitsSeries(pin, seriesOfNodegroup(group.nodegroup), group),
+    ({ select }) =>
+      'ssmParameter' in select &&
+      group.settings.some(({ parameter }) => parameter === select.ssmParameter),
+  ];
+  const ranks = [
+    pins.filter((pin) => namesGroup(pin, group)),
+    pins.filter((pin) => namesCluster(pin, group) && pin.groups.length === 0),
+    pins.filter((pin) => namesCluster(pin, group)),
+    pins.filter(({ clusters }) => clusters.length === 0),
+  ];
+  for (const ranked of ranks) {
+    for (const fit of fits) {
+      const fitting = ranked.filter((pin) => {
+        const pinned = own(pin.images, region);
+        return pinned !== undefined && fit(pin, pinned);
+      });
+      if (fitting.length > 0) return fitting;
+    }
+  }
+  return [];
+}
+
+function namesCluster({ clusters }: Pin, { cluster }: ConfiguredGroup): boolean {
+  return cluster.arn !== null && clusters.includes(cluster.arn);
+}
+
+function namesGroup(pin: Pin, group: ConfiguredGroup): boolean {
+  return namesCluster(pin, group) && pin.groups.includes(group.name);
+}
+
+/** A pin that names the group still fits it in the middle of a Kubernetes upgrade. */
+function fitsSeries(pin: Pin, series: Series | null, group: ConfiguredGroup): boolean {
+  const { select } = pin;
+  if (!isEksSelection(select) || select.amiType !== series?.type.name) return false;
+  return select.kubernetesVersion === series.kubernetesVersion || namesGroup(pin, group);
+}
+
+function fitsImage(pin: Pin, pinned: Image, image: FleetImage, group: ConfiguredGroup): boolean {
+  const { select } = pin;
+  if (pinned.id === image.id) return true;
+  if (image.name === null) return false;
+  // A stranger's lookalike has to meet the pin that it passes for. A team's own copy does not.
+  if (isEksSelection(select))
+    return image.origin !== 'trusted' && fitsSeries(pin, identifyName(image.name), group);
+  if (image.ownerId !== pinned.ownerId || image.architecture !== pinned.architecture) return false;
+  if (namesGroup(pin, group)) return true;
+  if ('name' in select && /(?<!\\)[*?]/.test(select.name))
+    return matchesPattern(select.name, image.name);
+  return stemOf(image.name) === stemOf(pinned.name);
+}
+
+/** What the names of one pipeline's builds have in common, their Kubernetes version included. */
+function stemOf(name: string): string {
+  const words = name.split(/[-_./ ]/);
+  const last = words.findLastIndex((word) => !BUILD_STAMP.test(word));
+  const kubernetesVersion = /(?<![\d.])1[._-]\d\d(?!\d)/.exec(name)?.[0];
+  return [kubernetesVersion, ...words.slice(0, last + 1)].join(' ');
+}

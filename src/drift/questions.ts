@@ -1,0 +1,59 @@
+import type { Failure } from '../core/errors.js';
+import type { Finding } from '../core/report.js';
+import type { DriftKind } from './result.js';
+
+/**
+ * What follows if a question gets no answer. `required`: the run fails, though it shows what it
+ * has. `column`: a denial is a warning, and any other failure fails the run. `detail`: a note.
+ */
+type Need = 'required' | 'column' | 'detail';
+
+// biome-ignore format: one question to a line
+const QUESTIONS = {
+  'cluster': { action: 'eks:DescribeCluster', need: 'required', loss: 'A cluster is left out' },
+  'nodegroup-names': { action: 'eks:ListNodegroups', need: 'required', loss: 'The status and release of managed groups are unknown' },
+  'nodegroup': { action: 'eks:DescribeNodegroup', need: 'required', loss: 'The status and release of managed groups are unknown' },
+  'scaling-groups': { action: 'autoscaling:DescribeAutoScalingGroups', need: 'required', loss: 'Configured images are unknown, and empty groups may be missing' },
+  'launch-template': { action: 'ec2:DescribeLaunchTemplateVersions', need: 'required', loss: 'Configured images are unknown' },
+  'launch-configuration': { action: 'autoscaling:DescribeLaunchConfigurations', need: 'required', loss: 'Configured images are unknown' },
+  'images': { action: 'ec2:DescribeImages', need: 'required', loss: 'The names and owners of images are unknown' },
+  'parameter': { action: 'ssm:GetParameters', need: 'column', loss: 'The image that resolve:ssm: names is unknown' },
+  'recommended': { action: 'ssm:GetParameters', need: 'column', loss: 'Recommended images are unknown' },
+  'base': { action: 'ec2:DescribeImages', need: 'detail', loss: 'What a custom image was built on is unknown' },
+  'trace': { action: 'ec2:DescribeInstanceImageMetadata', need: 'detail', loss: 'The name and owner of an image that is gone are unknown' },
+  'refresh': { action: 'autoscaling:DescribeInstanceRefreshes', need: 'detail', loss: 'Whether an instance refresh is under way is unknown' },
+} as const satisfies Record<string, { action: string; need: Need; loss: string }>;
+
+export type Question = keyof typeof QUESTIONS;
+
+/** A question that got no answer. */
+export interface Gap {
+  readonly question: Question;
+  readonly failure: Failure;
+}
+
+export function actionOf(question: Question): string {
+  return QUESTIONS[question].action;
+}
+
+export function failsRun({ question, failure }: Gap): boolean {
+  const { need } = QUESTIONS[question];
+  // This is how a replay refuses what it never recorded.
+  if (failure.kind === 'invalid-input') return true;
+  return need === 'required' || (need === 'column' && failure.kind !== 'access-denied');
+}
+
+export function gapFailure({ question, failure }: Gap): Failure {
+  return { ...failure, message: `${QUESTIONS[question].loss}. ${failure.message}` };
+}
+
+export function gapFinding({ question, failure }: Gap): Finding<DriftKind> {
+  const { action, need, loss } = QUESTIONS[question];
+  const denied = failure.kind === 'access-denied';
+  return {
+    kind: 'not-checked',
+    severity: need === 'detail' ? 'info' : 'warning',
+    message: `${loss}: ${action} ${denied ? 'is denied' : 'gave no answer'}.`,
+    fix: denied ? `Allow ${action}.` : undefined,
+  };
+}

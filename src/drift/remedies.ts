@@ -1,0 +1,56 @@
+import type { Finding } from '../core/report.js';
+import { shellCommand } from '../core/shell.js';
+import { compareReleases } from '../images/release.js';
+import type { Variant } from './result.js';
+import type { Subject } from './subject.js';
+
+type Remedy = Pick<Finding, 'fix' | 'command'>;
+
+/** How to bring the running nodes on to the configured image. */
+export function replaceNodes({ kind, region, cluster, name, scalingGroups }: Subject): Remedy {
+  if (kind === 'karpenter') {
+    return {
+      fix: 'See what its EC2NodeClass selects, and whether a disruption budget holds the old nodes.',
+      command: shellCommand('kubectl', 'get', 'nodeclaims', '-l', `karpenter.sh/nodepool=${name}`),
+    };
+  }
+  if (kind === 'managed') {
+    const which = ['--name', cluster.name, '--nodegroup-name', name];
+    return {
+      fix: 'Update the group again. Its last update may have failed part of the way.',
+      command: shellCommand('aws', 'eks', 'list-updates', '--region', region, ...which),
+    };
+  }
+  if (scalingGroups.length === 0) return { fix: 'Drain and replace the other nodes.' };
+  const refresh = ['autoscaling', 'start-instance-refresh', '--region', region];
+  return {
+    fix: 'Replace the old nodes. A refresh does not drain them unless a lifecycle hook does.',
+    command: shellCommand('aws', ...refresh, '--auto-scaling-group-name', name),
+  };
+}
+
+/** Whether EKS would refuse the pin, which is older than the release that the group has. */
+export function cannotGoBack({ settings }: Subject, { configured, pinned }: Variant): boolean {
+  const [from, to] = [configured?.release, pinned?.release];
+  const byRelease = settings.some(({ source }) => source === 'eks-managed');
+  return byRelease && !!from && !!to && compareReleases(from, to) > 0;
+}
+
+/** How to make a group launch its pin's image. */
+export function deployPin(subject: Subject, variant: Variant): Remedy {
+  const { pin, configured } = variant;
+  const eksAmi = (...words: (string | null | undefined)[]): string =>
+    shellCommand('eks-ami', ...words.map((word) => word ?? ''));
+  if (cannotGoBack(subject, variant)) {
+    return {
+      fix: 'Move the pin forward, or make a new group for it.',
+      command: eksAmi('update', pin, '--to', configured?.release),
+    };
+  }
+  return subject.kind === 'karpenter'
+    ? {
+        fix: 'Select the pinned image in its EC2NodeClass.',
+        command: eksAmi('export', pin, '-o', 'karpenter'),
+      }
+    : { fix: 'Deploy the pin, or move it to the image that you mean with "eks-ami update --to".' };
+}

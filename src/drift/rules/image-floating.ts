@@ -1,0 +1,12 @@
+import { shellCommand } from '../../core/shell.js';
+import { isFloating, type Rule } from '../subject.js';
+
+export const imageFloating: Rule = ({ settings, cluster, region }) =>
+  settings.filter(isFloating).map(({ place, parameter }) => ({
+    kind: 'image-floating',
+    severity: 'warning',
+    message: `Each launch reads its image from ${parameter}, through resolve:ssm: in ${place}.`,
+    impact: 'A new image reaches the nodes with no deploy.',
+    fix: 'Pin what runs now, and put that id in the template.',
+    command: shellCommand('eks-ami', 'pin', '--from-cluster', cluster.name, '-r', region),
+  }));

@@ -1,0 +1,48 @@
+import { mayBeHiddenBy } from '../../images/offer.js';
+import type { DriftFinding, FleetImage } from '../result.js';
+import { imagesOf, nodesRun, type Rule, type Subject } from '../subject.js';
+
+const CANNOT_LAUNCH = 'The group cannot add or replace a node.';
+
+export const imageGone: Rule = (subject) => {
+  const findings = [
+    ...subject.settings
+      .filter(({ lack, overridden }) => lack === 'missing' && !overridden)
+      .map(({ place, parameter }) =>
+        cannotLaunch(
+          parameter === null
+            ? `The group names ${place}, which does not exist or has no image.`
+            : `The group reads ${parameter}, which does not exist or holds no AMI id.`,
+        ),
+      ),
+    ...imagesOf(subject)
+      .filter(({ state }) => state === 'gone')
+      .map((image) => goneImage(subject, image)),
+  ];
+  return findings.length === 0 && subject.nodegroup?.imageNotFound
+    ? [cannotLaunch("EKS reports that it cannot find the group's image (AmiIdNotFound).")]
+    : findings;
+};
+
+function cannotLaunch(message: string): DriftFinding {
+  return {
+    kind: 'image-gone',
+    severity: 'error',
+    message,
+    impact: CANNOT_LAUNCH,
+    fix: 'Move the group to an image that exists.',
+  };
+}
+
+function goneImage({ variants, allowedImages }: Subject, image: FleetImage): DriftFinding {
+  const known = image.release ?? image.name;
+  const message = `${image.id}${known ? ` (${known})` : ''} is no longer available: it was deregistered, disabled or made private.${mayBeHiddenBy(allowedImages)}`;
+  if (variants.some(({ configured }) => configured?.id === image.id)) return cannotLaunch(message);
+  const all = variants.flatMap(({ running }) => running);
+  const on = all.filter(({ id }) => id === image.id);
+  return {
+    ...cannotLaunch(message),
+    impact: `${nodesRun(on, all)} it, and no other can be launched from it.`,
+    fix: 'Replace those nodes: an image is often withdrawn because of a fault.',
+  };
+}

@@ -1,0 +1,18 @@
+import { listOf } from '../../core/words.js';
+import { replaceNodes } from '../remedies.js';
+import { namer, type Rule } from '../subject.js';
+
+/** Images for different machines, such as x86 and Arm, are different variants and so no mixture. */
+export const nodesMixed: Rule = (subject) =>
+  subject.variants
+    .filter(({ running }) => running.length > 1)
+    .map((variant) => {
+      const name = namer(variant);
+      const shares = variant.running.map((image) => `${image.count} on ${name(image)}`);
+      return {
+        kind: 'nodes-mixed',
+        severity: 'warning',
+        message: `The nodes run ${shares.length} images: ${listOf(shares, 4)}.`,
+        ...replaceNodes(subject),
+      };
+    });

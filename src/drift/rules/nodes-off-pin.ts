@@ -1,0 +1,18 @@
+import { listOf } from '../../core/words.js';
+import { deployPin, replaceNodes } from '../remedies.js';
+import { namer, nodesRun, type Rule, runningOtherThan } from '../subject.js';
+
+export const nodesOffPin: Rule = (subject) =>
+  subject.variants.flatMap((variant) => {
+    const { pin, pinned, configured, running } = variant;
+    const off = runningOtherThan(variant, pinned);
+    if (pin === null || pinned === null || off.length === 0) return [];
+    const name = namer(variant);
+    return {
+      kind: 'nodes-off-pin',
+      severity: 'error',
+      pin,
+      message: `${nodesRun(off, running)} ${listOf(off.map(name), 3)}, but the pin ${pin} is ${name(pinned)}.`,
+      ...(configured?.id === pinned.id ? replaceNodes(subject) : deployPin(subject, variant)),
+    };
+  });

@@ -1,0 +1,15 @@
+import { replaceNodes } from '../remedies.js';
+import { namer, nodesRun, placeOf, type Rule, runningOtherThan } from '../subject.js';
+
+export const nodesOffTemplate: Rule = (subject) =>
+  subject.variants.flatMap((variant) => {
+    const { configured, running } = variant;
+    const off = runningOtherThan(variant, configured);
+    if (configured === null || off.length === 0) return [];
+    return {
+      kind: 'nodes-off-template',
+      severity: 'warning',
+      message: `${nodesRun(off, running)} another image than ${namer(variant)(configured)}, that of ${placeOf(subject, configured)}.`,
+      ...replaceNodes(subject),
+    };
+  });

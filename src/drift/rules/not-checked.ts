@@ -1,0 +1,11 @@
+import type { Rule } from '../subject.js';
+
+/** AWS answered every question, and still did not say what the group launches. */
+export const notChecked: Rule = ({ settings }) =>
+  settings
+    .filter(({ imageId, lack }) => imageId === null && lack === null)
+    .map(({ place }) => ({
+      kind: 'not-checked',
+      severity: 'info',
+      message: `The configured image is unknown: no image was found for ${place}.`,
+    }));

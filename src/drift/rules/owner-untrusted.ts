@@ -1,0 +1,15 @@
+import { identifyName } from '../../images/identify.js';
+import { imagesOf, type Rule } from '../subject.js';
+
+export const ownerUntrusted: Rule = (subject) =>
+  imagesOf(subject)
+    .filter(({ origin }) => origin === 'untrusted')
+    .map(({ id, name, ownerId }) => ({
+      kind: 'owner-untrusted',
+      severity: 'warning',
+      message: `${id} (${name}) belongs to ${ownerId}, which is not this account, a publisher of EKS images or the owner of a pin.`,
+      impact: identifyName(name ?? '')
+        ? 'It is named like an official image, which is how a lookup with no owner is deceived.'
+        : undefined,
+      fix: `If that account builds your images, add --trust-owner ${ownerId}. If not, replace the nodes.`,
+    }));

@@ -1,0 +1,14 @@
+import { shellCommand } from '../../core/shell.js';
+import { listOf } from '../../core/words.js';
+import type { Rule } from '../subject.js';
+
+export const pinAmbiguous: Rule = ({ variants, cluster }) =>
+  variants
+    .filter(({ fittingPins }) => fittingPins.length > 1)
+    .map(({ fittingPins }) => ({
+      kind: 'pin-ambiguous',
+      severity: 'warning',
+      message: `The pins ${listOf(fittingPins)} fit this group equally, so it was compared with none.`,
+      fix: 'Say which one is for this cluster, by its name in place of NAME.',
+      command: shellCommand('eks-ami', 'pin', 'NAME', '--cluster', cluster.arn ?? cluster.name),
+    }));

@@ -1,0 +1,18 @@
+import { deployPin } from '../remedies.js';
+import { namer, type Rule, runningOtherThan } from '../subject.js';
+
+/** No node is off the pin yet, but the next one will be. */
+export const templateOffPin: Rule = (subject) =>
+  subject.variants.flatMap((variant) => {
+    const { pin, pinned, configured } = variant;
+    if (pin === null || pinned === null || configured === null) return [];
+    if (configured.id === pinned.id || runningOtherThan(variant, pinned).length > 0) return [];
+    const name = namer(variant);
+    return {
+      kind: 'template-off-pin',
+      severity: 'warning',
+      pin,
+      message: `The next node will run ${name(configured)}, but the pin ${pin} is ${name(pinned)}.`,
+      ...deployPin(subject, variant),
+    };
+  });

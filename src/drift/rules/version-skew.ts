@@ -1,0 +1,40 @@
+import { unique } from '../../core/collections.js';
+import { plural } from '../../core/words.js';
+import { compareKubernetes } from '../../images/kubernetes.js';
+import type { DriftFinding } from '../result.js';
+import { lineOf, seriesOfNodegroup } from '../series.js';
+import { imagesOf, type Rule } from '../subject.js';
+
+/** How many minor versions Kubernetes lets a kubelet trail its API server. */
+const MOST_BEHIND = 3;
+
+export const versionSkew: Rule = (subject) => {
+  const control = subject.cluster.kubernetesVersion;
+  if (control === null) return [];
+  const lines = imagesOf(subject).flatMap((image) => lineOf(image) ?? []);
+  const series = lines.length > 0 ? lines : [seriesOfNodegroup(subject.nodegroup) ?? []].flat();
+  return unique(series.map(({ kubernetesVersion }) => kubernetesVersion))
+    .filter((version) => compareKubernetes(version, control) !== 0)
+    .sort(compareKubernetes)
+    .map((version) => skew(version, control));
+};
+
+function skew(version: string, control: string): DriftFinding {
+  const behind = compareKubernetes(control, version);
+  const distance = `${plural(Math.abs(behind), 'minor version')} ${behind > 0 ? 'behind' : 'ahead of'}`;
+  return {
+    kind: 'version-skew',
+    severity: 'warning',
+    message: `The group has an image for Kubernetes ${version}, ${distance} the cluster's ${control}.`,
+    impact: impactOf(behind),
+    fix: `Move the group to an image for ${control}.`,
+  };
+}
+
+function impactOf(behind: number): string | undefined {
+  if (behind < 0) return 'Kubernetes does not support a node that is newer than its cluster.';
+  if (behind > MOST_BEHIND) return `Kubernetes supports at most ${MOST_BEHIND}.`;
+  return behind === MOST_BEHIND
+    ? "The cluster's next upgrade would leave it unsupported."
+    : undefined;
+}

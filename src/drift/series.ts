@@ -1,0 +1,44 @@
+import { findAmiType } from '../images/ami-types.js';
+import { type ImageIdentity, identifyName, type Series } from '../images/identify.js';
+import type { ImageRecord } from '../images/image.js';
+import { bundledOwner } from '../images/owners.js';
+import { readRelease } from '../images/release.js';
+import type { Nodegroup } from './fleet.js';
+import type { FleetImage } from './result.js';
+
+/** What an image's name says, if its owner is one that is known to publish such images. */
+export function publishedAs(
+  { name, ownerId, ownerAlias }: Pick<ImageRecord, 'name' | 'ownerId' | 'ownerAlias'>,
+  region: string,
+): ImageIdentity | null {
+  const identity = identifyName(name);
+  if (identity === null) return null;
+  const known = ownerId === bundledOwner(identity.type.family.publisher, region);
+  return known || ownerAlias === 'amazon' ? identity : null;
+}
+
+/** The series and release that an image belongs to, was built on, or is named after. */
+export function lineOf({ name, builtOn }: FleetImage): ImageIdentity | null {
+  return identifyName(builtOn?.name ?? name ?? '');
+}
+
+/** The series of a managed group whose image EKS chooses. */
+export function seriesOfNodegroup(nodegroup: Nodegroup | null): Series | null {
+  const type = findAmiType(nodegroup?.amiType ?? '');
+  const kubernetesVersion = nodegroup?.kubernetesVersion;
+  return type && kubernetesVersion ? { type, kubernetesVersion } : null;
+}
+
+export function releaseOfNodegroup(nodegroup: Nodegroup | null): string | null {
+  return readRelease(nodegroup?.releaseVersion ?? '')?.release ?? null;
+}
+
+export function parameterOf({ type, kubernetesVersion }: Series): string {
+  return type.parameter(kubernetesVersion);
+}
+
+/** Images of one lane can stand in for each other. Those of two serve different machines. */
+export function laneOf(image: FleetImage): string {
+  const type = lineOf(image)?.type;
+  return [type?.architecture ?? image.architecture, type?.accelerator].filter(Boolean).join('_');
+}

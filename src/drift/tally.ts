@@ -1,0 +1,24 @@
+import { compareText, groupBy } from '../core/collections.js';
+import type { NodeSet } from './fleet.js';
+
+const placeAndImage = (set: NodeSet): string =>
+  [set.cluster, set.kind, set.group, set.scalingGroup, set.imageId].join('\0');
+
+/** Merges the sets that are alike. The order of the input does not show in the result. */
+export function tally(
+  sets: Iterable<NodeSet>,
+  keyOf: (set: NodeSet) => string = placeAndImage,
+): NodeSet[] {
+  return [...groupBy(sets, keyOf)]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, alike]) => alike.reduce(merge));
+}
+
+function merge(a: NodeSet, b: NodeSet): NodeSet {
+  const launches = [a.oldestLaunch, b.oldestLaunch].filter((time) => time !== null);
+  return {
+    ...(a.instanceId <= b.instanceId ? a : b),
+    count: a.count + b.count,
+    oldestLaunch: launches.sort()[0] ?? null,
+  };
+}

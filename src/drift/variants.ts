@@ -1,0 +1,103 @@
+import { compareText, groupBy, own, unique } from '../core/collections.js';
+import { toImage } from '../images/identify.js';
+import type { Pin } from '../pins/pin.js';
+import type { ConfiguredGroup, RegionFacts } from './facts.js';
+import { describeImage, type Trust } from './fleet-image.js';
+import { matchPins } from './match-pins.js';
+import type { FleetImage, RunningImage, Variant } from './result.js';
+import { laneOf, lineOf, parameterOf, seriesOfNodegroup } from './series.js';
+
+export interface Expectations {
+  readonly pins: readonly Pin[];
+  readonly trust: Trust;
+}
+
+type Lane = Pick<Variant, 'configured' | 'running'>;
+
+export function mostUsedFirst(a: RunningImage, b: RunningImage): number {
+  return (
+    b.count - a.count ||
+    compareText(b.createdAt ?? '', a.createdAt ?? '') ||
+    compareText(a.id, b.id)
+  );
+}
+
+/** Sorts a group's images into kinds, and sets the pin and the recommendation beside each. */
+export function variantsOf(
+  group: ConfiguredGroup,
+  facts: RegionFacts,
+  { pins, trust }: Expectations,
+): [Variant, ...Variant[]] {
+  const describe = (id: string): FleetImage => {
+    const nodes = group.nodes.find(({ imageId }) => imageId === id);
+    return describeImage(id, nodes?.architecture ?? null, facts, trust);
+  };
+  const running = group.nodes
+    .map(({ imageId, count, oldestLaunch }) => ({ ...describe(imageId), count, oldestLaunch }))
+    .sort(mostUsedFirst);
+
+  const complete = (lane: Lane): Variant => {
+    if (group.kind === 'auto-mode')
+      return { ...lane, pin: null, pinned: null, fittingPins: [], recommended: null };
+    const images = [lane.configured ?? [], lane.running].flat();
+    const fitting = matchPins(pins, facts.region, group, images);
+    const [pin] = fitting.length === 1 ? fitting : [];
+    const series = images.map(lineOf).find(Boolean) ?? seriesOfNodegroup(group.nodegroup);
+    const recommended = series && facts.recommended.get(parameterOf(series));
+    return {
+      ...lane,
+      pin: pin?.name ?? null,
+      pinned: (pin && own(pin.images, facts.region)) ?? null,
+      fittingPins: fitting.map(({ name }) => name),
+      recommended: recommended ? toImage(recommended) : null,
+    };
+  };
+
+  const [first = { configured: null, running }, ...rest] = lanesOf(
+    configuredImages(group, describe),
+    running,
+    group,
+  );
+  return [complete(first), ...rest.map(complete)];
+}
+
+/** A template that every override replaces counts only for nodes that no override could serve. */
+function configuredImages(
+  { settings, nodes }: ConfiguredGroup,
+  describe: (id: string) => FleetImage,
+): FleetImage[] {
+  const imagesOf = (overridden: boolean): FleetImage[] =>
+    unique(
+      settings.flatMap((each) => (each.overridden === overridden ? (each.imageId ?? []) : [])),
+    ).map(describe);
+  const active = imagesOf(false);
+  const stillRun = imagesOf(true).filter(
+    (image) =>
+      nodes.some(({ imageId }) => imageId === image.id) &&
+      !active.some((other) => laneOf(other) === laneOf(image)),
+  );
+  return [...stillRun, ...active];
+}
+
+function lanesOf(
+  configured: readonly FleetImage[],
+  running: readonly RunningImage[],
+  { settings }: ConfiguredGroup,
+): Lane[] {
+  const someUnread = settings.some(({ imageId }) => imageId === null);
+  const homeOf = (image: RunningImage): FleetImage | undefined =>
+    configured.find(({ id }) => id === image.id) ??
+    configured.find((other) => laneOf(other) === laneOf(image)) ??
+    (someUnread ? undefined : configured[0]);
+  const homeless = running.filter((image) => homeOf(image) === undefined);
+  return [
+    ...configured.map((image) => ({
+      configured: image,
+      running: running.filter((each) => homeOf(each) === image),
+    })),
+    ...[...groupBy(homeless, laneOf).values()].map((alike) => ({
+      configured: null,
+      running: alike,
+    })),
+  ];
+}

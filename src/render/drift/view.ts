@@ -1,0 +1,155 @@
+import { groupBy, unique } from '../../core/collections.js';
+import { listOf, plural } from '../../core/words.js';
+import type { GroupKind } from '../../drift/fleet.js';
+import type { DriftCluster, DriftFinding, DriftGroup, DriftResult } from '../../drift/result.js';
+import { countNodes } from '../../drift/subject.js';
+import {
+  type Block,
+  command,
+  headline,
+  paragraph,
+  type Span,
+  section,
+  styled,
+  type ViewOptions,
+} from '../document/blocks.js';
+import { closingBlocks, countFindings, SEVERITY_TONES, toneOf } from '../findings.js';
+import { detailBlocks } from './details.js';
+import { groupTable } from './table.js';
+
+const KIND_NAMES: Readonly<Record<GroupKind, string>> = {
+  managed: 'managed',
+  'self-managed': 'self-managed',
+  karpenter: 'Karpenter',
+  'auto-mode': 'Auto Mode',
+};
+
+interface Place {
+  readonly account?: string;
+  readonly region?: string;
+}
+
+const keyOf = ({ account, region }: Place, ...names: (string | undefined)[]): string =>
+  [account, region, ...names].join('\0');
+
+export function driftView(result: DriftResult, options: ViewOptions): Block[] {
+  const groups = groupBy(result.groups, (group) => keyOf(group, group.cluster));
+  const findings = groupBy(result.findings, (each) => keyOf(each, each.cluster, each.group));
+  const findingsOf = (group: DriftGroup): readonly DriftFinding[] =>
+    findings.get(keyOf(group, group.cluster, group.name)) ?? [];
+  const now = new Date(result.asOf);
+  const general = result.findings.filter(({ group }) => group === undefined);
+  return [
+    headline(toneOf(result), answerOf(result)),
+    ...result.clusters.flatMap((cluster) => [
+      clusterTitle(cluster),
+      ...clusterBlocks(groups.get(keyOf(cluster, cluster.name)) ?? [], findingsOf, now, options),
+    ]),
+    // Each of these is about another action, so none may fold into another.
+    ...[...groupBy(general, ({ message }) => message).values()].flatMap((alike) =>
+      closingBlocks({ ...result, findings: alike, errors: [], skipped: [] }, options),
+    ),
+    ...closingBlocks({ ...result, findings: [] }, options),
+    ...lockBlocks(result),
+  ];
+}
+
+function answerOf({ clusters, groups, regions, findings, errors }: DriftResult): string {
+  const partial = errors.length > 0;
+  if (clusters.length === 0)
+    return `${partial ? 'Incomplete: no' : 'No'} EKS cluster in ${regions.length > 3 ? plural(regions.length, 'region') : listOf(regions)}.`;
+  const nodes = countNodes(groups.flatMap(({ running }) => running));
+  const size = `${plural(nodes, 'node')} in ${plural(groups.length, 'group')} of ${plural(clusters.length, 'cluster')}`;
+  const counts = countFindings(findings);
+  if (partial) return `Incomplete: ${counts || 'no drift'} in what could be read, ${size}.`;
+  if (counts) return `${counts}: ${size}.`;
+  const updating = findings.filter(({ kind }) => kind === 'nodes-updating').length;
+  return `No drift${updating > 0 ? `, with ${plural(updating, 'update')} under way` : ''}: ${size}.`;
+}
+
+function clusterTitle({ name, account, region, kubernetesVersion }: DriftCluster): Block {
+  const about = [account, region, kubernetesVersion && `Kubernetes ${kubernetesVersion}`];
+  return paragraph(styled('strong', `Cluster ${name}`), ` (${about.filter(Boolean).join(', ')})`);
+}
+
+function clusterBlocks(
+  groups: readonly DriftGroup[],
+  findingsOf: (group: DriftGroup) => readonly DriftFinding[],
+  now: Date,
+  { verbose }: ViewOptions,
+): Block[] {
+  if (groups.length === 0)
+    return [paragraph(styled('dim', 'It has no node group and no EC2 node.'))];
+  const { blocks, unfitting } = verbose
+    ? { blocks: [], unfitting: groups }
+    : groupTable(groups, now);
+  const notes = groups.flatMap((group) => {
+    const findings = findingsOf(group);
+    const inFull = unfitting.includes(group);
+    const custom =
+      group.running.some(({ release }) => release === null) && group.kind !== 'auto-mode';
+    if (!inFull && !custom && findings.length === 0 && group.unknown.length === 0) return [];
+    return section(groupTitle(group, findings), [
+      ...(inFull ? detailBlocks(group, now) : customImages(group)),
+      paragraph(group.summary),
+      ...findingBlocks(findings, verbose),
+    ]);
+  });
+  return [...blocks, ...notes];
+}
+
+/** A note is named in the title, and the summary says the rest. */
+function groupTitle({ name, kind }: DriftGroup, findings: readonly DriftFinding[]): Span[] {
+  const notes = unique(findings.filter(({ severity }) => severity === 'info').map((f) => f.kind));
+  const title = [styled('strong', name), ` (${KIND_NAMES[kind]})`];
+  return notes.length > 0 ? [...title, styled('dim', `: ${notes.join(', ')}`)] : title;
+}
+
+/** Spells out what the table shows only as the end of an id. */
+function customImages({ running }: DriftGroup): Block[] {
+  return running
+    .filter(({ release, name, state }) => release === null && name !== null && state !== 'gone')
+    .map(({ id, name, builtOn }) =>
+      paragraph(`${id} is ${name}${builtOn ? `, built on ${builtOn.release}` : ''}.`),
+    );
+}
+
+/** The most pressing finding gives the next step. */
+function findingBlocks(findings: readonly DriftFinding[], verbose: boolean): Block[] {
+  const shown = findings.filter(({ severity }) => verbose || severity !== 'info');
+  if (shown.length === 0) return [];
+  const items = shown.map(({ severity, kind, message, impact }) => [
+    styled(SEVERITY_TONES[severity], severity),
+    ' ',
+    styled('strong', kind),
+    `: ${[message, impact].filter(Boolean).join(' ')}`,
+  ]);
+  const remedies = [...groupBy(shown, ({ fix }) => fix).values()].flatMap(([first]) =>
+    first.fix === undefined
+      ? []
+      : [
+          [
+            paragraph(styled('strong', 'Fix:'), ` ${first.fix}`),
+            ...(first.command ? [command(first.command)] : []),
+          ],
+        ],
+  );
+  return [{ type: 'list', items }, ...(verbose ? remedies : remedies.slice(0, 1)).flat()];
+}
+
+/** A group that met no pin was not checked against one, and the report has to say so. */
+function lockBlocks({ lock, groups }: DriftResult): Block[] {
+  const pinnable = groups.filter(({ kind }) => kind !== 'auto-mode');
+  const unpinned = pinnable.filter(({ variants }) =>
+    variants.some((v) => v.fittingPins.length === 0),
+  );
+  if (unpinned.length === 0) return [];
+  const names = listOf(
+    unpinned.map(({ cluster, name }) => `${cluster}/${name}`),
+    3,
+  );
+  const state = lock === null ? 'There is no lock file.' : `No pin in ${lock} fits ${names}.`;
+  return [
+    paragraph(styled('dim', `${state} To pin what runs now: eks-ami pin --from-cluster NAME`)),
+  ];
+}
