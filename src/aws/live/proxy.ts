@@ -13,7 +13,7 @@ export function proxyAgent(secureContext: SecureContext, given: readonly string[
   const connect = agent.connect.bind(agent);
   agent.connect = (request, options) => {
     // Otherwise the proxy's reply would be taken for AWS's.
-    request.once('proxyConnect', ({ statusCode }: { statusCode: number }) => {
+    request.once('proxyConnect', ({ statusCode = 200 }: { statusCode?: number }) => {
       if (statusCode === 200) return;
       const refusal = new Error(`the proxy refuses the connection with HTTP ${statusCode}`);
       request.destroy(Object.assign(refusal, { code: PROXY_REFUSAL }));
