@@ -10,6 +10,10 @@ import { assetPath } from './assets.js';
 const MAX_DEPTH = 1000;
 /** Recovery from a syntax error can take quadratic time, and only its place is wanted. */
 const STEPS_AFTER_ERROR = 50;
+/** Each step into WebAssembly costs, so what nothing reads is left there. */
+const SKIPPED =
+  /^(comment|\W+|(block|tuple|object|quoted_template|template_interpolation)_(start|end))$/;
+const LEAVES: ReadonlySet<string> = new Set(['identifier', 'variable_expr', 'string_lit']);
 const SYNTAX_ERROR = 'it has a syntax error';
 
 let loading: Promise<HclParser> | undefined;
@@ -67,10 +71,10 @@ function copyNode(cursor: TreeCursor, type: string, depth: number): SyntaxNode {
   const start = cursor.startIndex;
   if (depth > MAX_DEPTH) throw new UnreadableFile('it is nested too deeply', start);
   const children: SyntaxNode[] = [];
-  if (cursor.gotoFirstChild()) {
+  if (!LEAVES.has(type) && cursor.gotoFirstChild()) {
     do {
       const childType = cursor.nodeType;
-      if (childType !== 'comment' && cursor.nodeIsNamed) {
+      if (!SKIPPED.test(childType) && cursor.nodeIsNamed) {
         children.push(copyNode(cursor, childType, depth + 1));
       }
     } while (cursor.gotoNextSibling());

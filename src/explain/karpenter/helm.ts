@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/collections.js';
 import {
   type Attributes,
   isAttributes,
@@ -48,12 +49,23 @@ export function helmRelease(resource: Attributes): Release {
   };
 }
 
+export function cdkRelease(properties: Attributes): Release {
+  return {
+    name: textAt(properties, 'Release') ?? '',
+    chart: {
+      chart: valueAt(properties, 'Chart') ?? valueAt(properties, 'ChartAssetURL'),
+      repository: valueAt(properties, 'Repository'),
+      version: valueAt(properties, 'Version'),
+    },
+    values: [valueAt(properties, 'Values')],
+    settings: [],
+  };
+}
+
 /** The objects that the values spell out, and the rest of the release as one more object. */
 export function releaseContents(release: Release, parseYaml: YamlParser): Contents {
   const files = release.values.map((file) => ({ file, documents: documentsOf(file, parseYaml) }));
-  const values = files
-    .flatMap(({ documents }) => documents ?? [])
-    .reduce((a, b) => merge(a, b, 0), {});
+  const values = merge(files.flatMap(({ documents }) => documents ?? []).filter(isAttributes), 0);
   const { objects, rest } = takeObjects(withEmbedded(values, parseYaml, 0));
   const named = release.settings.filter((setting) => textAt(setting, 'name'));
   const unread = [
@@ -85,14 +97,22 @@ function roleOf(
   return NAMES_NODES.test(`${release.name} ${chart}`) ? 'chart' : null;
 }
 
-function merge(base: Value | undefined, over: Value, depth: number): Value {
-  if (!isAttributes(over)) return depth === 0 ? (base ?? null) : over;
-  if (!isAttributes(base) || depth > MAX_DEPTH) return over;
-  const merged = Object.entries(over).map(([key, value]) => [
-    key,
-    merge(valueAt(base, key), value ?? null, depth + 1),
-  ]);
-  return { ...base, ...Object.fromEntries(merged) };
+/** Maps are merged key by key, and any other value replaces all before it. */
+function merge(layers: readonly (Value | undefined)[], depth: number): Value {
+  const maps = layers
+    .slice(layers.findLastIndex((it) => !isAttributes(it)) + 1)
+    .filter(isAttributes);
+  if (maps.length < 2 || depth > MAX_DEPTH) return layers.at(-1) ?? null;
+  const byKey = groupBy(maps.flatMap(Object.entries), ([key]) => key);
+  return Object.fromEntries(
+    [...byKey].map(([key, entries]) => [
+      key,
+      merge(
+        entries.map(([, value]) => value),
+        depth + 1,
+      ),
+    ]),
+  );
 }
 
 /** Charts that pass objects through often take them as text. */

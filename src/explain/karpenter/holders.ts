@@ -1,7 +1,6 @@
 import { isSame } from '../terraform/changes.js';
 import { type Attributes, isUnset, Opaque, textAt, valueAt } from '../terraform/values.js';
-import { cdkRelease, joinedText } from './cdk.js';
-import { helmRelease, releaseContents } from './helm.js';
+import { cdkRelease, helmRelease, releaseContents } from './helm.js';
 import type { YamlParser } from './judgement.js';
 import { kubectlManifest, kubernetesManifest, manifestContents } from './manifests.js';
 import type { Contents } from './objects.js';
@@ -20,8 +19,7 @@ export interface Holder {
 }
 
 const cdkManifest: Holder = {
-  contents: (properties, parse) =>
-    manifestContents(joinedText(valueAt(properties, 'Manifest')), parse),
+  contents: (properties, parse) => manifestContents(valueAt(properties, 'Manifest'), parse),
   marked: [],
 };
 

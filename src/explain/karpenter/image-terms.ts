@@ -1,7 +1,6 @@
 import { compareText, unique } from '../../core/collections.js';
 import type { ImageSource } from '../result.js';
 import { isAttributes, isList, isUnset, type Value, valueAt } from '../terraform/values.js';
-import { UNRESOLVED } from './cdk.js';
 import type { Effect, ImageChoice } from './judgement.js';
 
 /** A term as pairs of field and value, with null for a value that is not known. */
@@ -18,6 +17,8 @@ const NAMING_FIELDS: readonly string[] = [
   'aws::ids',
   'aws::name',
 ];
+/** What CloudFormation or a Helm template has yet to fill in. */
+const UNRESOLVED = /\$\{|\{\{(?!resolve:)/;
 const MAX_DEPTH = 3;
 /** The most exposed first. */
 const SOURCES: readonly ImageSource[] = [
@@ -100,7 +101,7 @@ function fieldsOf(
   }
   const text = typeof value === 'object' ? null : String(value);
   const bare = text !== null && namesImage(text) ? (IMAGE_ID.test(text) ? 'id' : 'alias') : 'value';
-  const isKnown = text !== null && !text.includes(UNRESOLVED) && !/\{\{(?!resolve:)/.test(text);
+  const isKnown = text !== null && !UNRESOLVED.test(text);
   return [[path.join('.') || bare, isKnown ? text : null]];
 }
 

@@ -1,7 +1,7 @@
 import type { YamlParser } from './judgement.js';
 
 /** Kubernetes itself takes no object past 1.5 MiB. */
-const MAX_LENGTH = 4 * 2 ** 20;
+const MAX_LENGTH = 2 * 2 ** 20;
 const MAX_ALIASES = 1000;
 
 /** Loads the YAML library, which a plan with no manifest never needs. */
@@ -15,7 +15,8 @@ export async function loadYamlParser(): Promise<YamlParser> {
     logLevel: 'silent',
   } as const;
   return (text) => {
-    if (text.length > MAX_LENGTH) return null;
+    // The library searches the whole document for each alias before it counts any.
+    if (text.length > MAX_LENGTH || text.split(/[\s[,{]\*\w/).length > MAX_ALIASES) return null;
     try {
       const documents = [...parseAllDocuments(text, { ...options, prettyErrors: false })];
       if (documents.some(({ errors }) => errors.length > 0)) return null;

@@ -138,6 +138,8 @@ describe('a changed field', () => {
     ],
     [alias(OLD), { amiSelectorTerms: [{ alias: UNKNOWN }] }, 'unknown'],
     [alias(OLD), { amiSelectorTerms: UNKNOWN }, 'unknown'],
+    [alias(OLD), alias('${Alias}'), 'unknown'],
+    [alias(OLD), alias('{{ .Values.alias }}'), 'unknown'],
     [{ amiFamily: 'AL2' }, { amiFamily: 'AL2023' }, 'nodes-roll'],
     [
       { amiSelector: { 'aws-ids': 'ami-1' } },
@@ -281,20 +283,4 @@ it('a pool that kubectl only applies outlives its resource', () => {
       before: { yaml_body: stringify(nodePool()), apply_only: true },
     })?.verdict,
   ).toBe('safe');
-});
-
-it('a manifest that the CDK joins around references is read, and a reference is no known image', () => {
-  const joined = (manifest: Attributes, Ref: string) => {
-    const [start, end] = JSON.stringify([manifest]).split('HERE');
-    return { Manifest: { 'Fn::Join': ['', [start ?? '', { Ref }, end ?? '']] } };
-  };
-  const verdict = (before: Attributes, after: Attributes) =>
-    judge({ type: 'Custom::AWSCDK-EKS-KubernetesResource', before, after })?.verdict;
-  const withRole = (release: string) =>
-    joined(nodeClass({ ...alias(release), role: 'HERE' }), 'Role');
-  const byParameter = (name: string) =>
-    joined(nodeClass({ amiSelectorTerms: [{ id: 'HERE' }] }), name);
-  expect(verdict(withRole(OLD), withRole(OLD))).toBe('safe');
-  expect(verdict(withRole(OLD), withRole(NEW))).toBe('nodes-roll');
-  expect(verdict(byParameter('A'), byParameter('B'))).toBe('unknown');
 });

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../core/collections.js';
 import { type Block, textArgument, type Written } from './blocks.js';
 
 /** What a folder's files declare, before its module calls are followed. */
@@ -43,24 +44,20 @@ function providerName(block: Block): string {
 }
 
 function byName(blocks: readonly Block[], nameOf: (block: Block) => string): Map<string, Block> {
-  const named = new Map<string, Block>();
-  for (const block of blocks) {
-    const base = named.get(nameOf(block));
-    named.set(nameOf(block), base ? overridden(base, block) : block);
-  }
-  return named;
+  return new Map([...groupBy(blocks, nameOf)].map(([name, versions]) => [name, merged(versions)]));
 }
 
 /** Arguments replace arguments, and nested blocks all blocks of their type, but for `lifecycle`. */
-function overridden(base: Block, override: Block): Block {
-  const replaced = new Set(override.blocks.map((block) => block.type));
-  const lifecycle = base.blocks.find((block) => block.type === 'lifecycle');
-  const merged = override.blocks.map((block) =>
-    lifecycle && block.type === 'lifecycle' ? overridden(lifecycle, block) : block,
-  );
+function merged(versions: readonly [Block, ...Block[]]): Block {
+  const [base] = versions;
+  if (versions.length === 1) return base;
+  const nested = versions.flatMap(({ blocks }) => [...groupBy(blocks, ({ type }) => type)]);
+  const byType = new Map(nested);
+  const [lifecycle, ...later] = nested.flatMap(([type, all]) => (type === 'lifecycle' ? all : []));
+  if (lifecycle) byType.set('lifecycle', [merged([lifecycle, ...later])]);
   return {
     ...base,
-    attributes: new Map([...base.attributes, ...override.attributes]),
-    blocks: [...base.blocks.filter((block) => !replaced.has(block.type)), ...merged],
+    attributes: new Map(versions.flatMap(({ attributes }) => [...attributes])),
+    blocks: [...byType.values()].flat(),
   };
 }

@@ -29,7 +29,7 @@ export interface Folder extends Declarations {
   readonly declared: Omit<ModuleConfig, 'calls'>;
 }
 
-const TOTAL_MEBIBYTES = 32;
+const TOTAL_MEBIBYTES = 16;
 
 /** Reads each folder once, and notes what it cannot read instead of stopping. */
 export class FolderReader {

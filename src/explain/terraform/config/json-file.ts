@@ -3,7 +3,13 @@ import { type Block, expandDynamic, iteratorOf, type Written } from './blocks.js
 import { withoutTemplateEscapes } from './constants.js';
 import { list, object } from './expression.js';
 import { bind, referencesOf, type Scope } from './references.js';
-import { type HclParser, type Source, sourceOf, UnreadableFile } from './syntax.js';
+import {
+  type HclParser,
+  type Source,
+  type SyntaxNode,
+  sourceOf,
+  UnreadableFile,
+} from './syntax.js';
 
 interface Context extends Scope {
   readonly parse: HclParser;
@@ -28,11 +34,21 @@ const ONLY_BLOCKS: readonly string[] = ['lifecycle', 'dynamic'];
 
 /** The top-level blocks of a file in HCL's JSON syntax. */
 export function readJsonFile(source: Source, parse: HclParser): Block[] {
-  const context: Context = { source, bound: new Map(), parse, depth: 0 };
+  const context: Context = { source, bound: new Map(), parse: remembering(parse), depth: 0 };
   return properties(parseJson(source.text)).flatMap(([type, value]) => {
     const labels = LABELS.get(type);
     return labels === undefined ? [] : readBlocks(value, [type], labels, context);
   });
+}
+
+/** A nested value is read once for each block around it, and generated files repeat themselves. */
+function remembering(parse: HclParser): HclParser {
+  const trees = new Map<string, SyntaxNode>();
+  return (text) => {
+    const tree = trees.get(text) ?? parse(text);
+    trees.set(text, tree);
+    return tree;
+  };
 }
 
 function parseJson(text: string): JsonNode {
