@@ -1,5 +1,34 @@
 import type { Command } from 'commander';
+import { type ExportOptions, exportPins } from '../commands/export.js';
+import { exportView } from '../render/export.js';
+import { MAP_FINDING_KINDS } from '../render/maps/format.js';
+import { MAP_FORMATS } from '../render/maps/index.js';
+import { addGateFlags, addLockFlag, addOutputFlags, collect } from './support/flags.js';
+import { addExamples } from './support/help.js';
+import { checkOutputs } from './support/lock-files.js';
+import { type OutputFlags, present, presentMaps, REPORT_FORMATS } from './support/present.js';
 
 export function define(command: Command): void {
-  command.action(() => command.error('export is not built yet.'));
+  command
+    .description(
+      'Print pins from the lock file in the form that your tool takes. It uses no network.',
+    )
+    .argument('[name...]', 'the pins (default: all)')
+    .option('-r, --region <region>', 'only this region; repeat it or use commas', collect);
+  addLockFlag(command);
+  command.option('--demo', 'for a lock that was made with --demo');
+  addOutputFlags(command, [...REPORT_FORMATS, ...Object.keys(MAP_FORMATS)]);
+  addGateFlags(command, MAP_FINDING_KINDS, { partial: false });
+  addExamples(command, [
+    ['Variables for Terraform', 'eks-ami export -o tfvars-json --out-file amis.auto.tfvars.json'],
+    ['A module for the CDK', 'eks-ami export -o cdk --out-file lib/amis.ts'],
+    ['One id, for a script', 'eks-ami export gpu -r eu-west-1 -o id'],
+  ]);
+  command.action(async (pins: string[], flags: ExportOptions & OutputFlags) => {
+    checkOutputs(flags);
+    const result = await exportPins({ ...flags, pins });
+    const format = MAP_FORMATS[flags.output];
+    if (format) presentMaps(format, result.pins, result, flags);
+    else present(result, exportView, flags);
+  });
 }

@@ -5,6 +5,7 @@ import { requireComplete } from '../commands/support/survey.js';
 import { DEFAULT_MAP_NAME, parseMapName } from '../images/ami-map.js';
 import { CAUTION_KINDS } from '../images/cautions.js';
 import { parseSelection, requireVersion } from '../images/selection.js';
+import { MAP_FINDING_KINDS } from '../render/maps/format.js';
 import { MAP_FORMATS } from '../render/maps/index.js';
 import { resolveView } from '../render/resolve.js';
 import {
@@ -18,7 +19,7 @@ import {
 } from './support/flags.js';
 import { addExamples } from './support/help.js';
 import { interact } from './support/interact.js';
-import { type OutputFlags, present, presentMap, REPORT_FORMATS } from './support/present.js';
+import { type OutputFlags, present, presentMaps, REPORT_FORMATS } from './support/present.js';
 
 interface Flags extends ResolveOptions, OutputFlags {
   readonly as?: string;
@@ -37,7 +38,7 @@ export function define(command: Command): void {
     .addOption(choiceFlag('--via <method>', 'use one method alone', METHODS));
   addOutputFlags(command, [...REPORT_FORMATS, ...Object.keys(MAP_FORMATS)]);
   command.option('--as <name>', 'call the variable NAME_amis (default: eks)', parseMapName);
-  addGateFlags(command, CAUTION_KINDS);
+  addGateFlags(command, [...CAUTION_KINDS, ...MAP_FINDING_KINDS]);
   addAwsFlags(command);
   addExamples(command, [
     ['The recommended image in one region', 'eks-ami resolve --region eu-west-1'],
@@ -61,8 +62,10 @@ async function run(flags: Flags): Promise<void> {
   const result = await interact(flags, resolve);
   requireComplete(result, 'A map');
   const { select, release, images } = result;
-  const { text, findings = [] } = format([
-    { name: flags.as ?? DEFAULT_MAP_NAME, select, release, images },
-  ]);
-  presentMap(text, { ...result, findings: [...result.findings, ...findings] }, flags);
+  presentMaps(
+    format,
+    [{ name: flags.as ?? DEFAULT_MAP_NAME, select, release, images }],
+    result,
+    flags,
+  );
 }

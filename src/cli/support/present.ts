@@ -1,11 +1,13 @@
 import { type ExitCode, exitCodeOf, type Gate } from '../../core/gate.js';
 import { stableJson } from '../../core/json.js';
 import type { Report } from '../../core/report.js';
+import type { AmiMap } from '../../images/ami-map.js';
 import { writeText } from '../../io/write-file.js';
 import { paragraph, styled, type View } from '../../render/document/blocks.js';
 import { toMarkdown } from '../../render/document/markdown.js';
 import { toTerminal } from '../../render/document/terminal.js';
 import { closingBlocks } from '../../render/findings.js';
+import type { MapFormat } from '../../render/maps/format.js';
 import { printNotes, screenOf } from './streams.js';
 
 export interface OutputFlags extends Gate {
@@ -34,13 +36,19 @@ export function present<Result extends Report>(
   process.exitCode = exitCode;
 }
 
-/** Prints a map for another tool. What the user should know about it goes to stderr. */
-export function presentMap(text: string, result: Report, flags: OutputFlags): void {
-  const exitCode = exitCodeOf(result, { ...flags, allowPartial: false });
-  if (exitCode !== 1) deliver(text, flags.outFile);
-  printNotes(closingBlocks(result, { verbose: flags.verbose === true }));
+/** Prints whole maps for another tool. What the user should know about them goes to stderr. */
+export function presentMaps(
+  format: MapFormat,
+  maps: readonly AmiMap[],
+  result: Report,
+  flags: OutputFlags,
+): void {
+  const { text, findings = [] } = format(maps);
+  const noted = { ...result, findings: [...result.findings, ...findings] };
+  deliver(text, flags.outFile);
+  printNotes(closingBlocks(noted, { verbose: flags.verbose === true }));
   noteDemo(result);
-  process.exitCode = exitCode;
+  process.exitCode = exitCodeOf(noted, flags);
 }
 
 function textOf<Result extends Report>(

@@ -1,0 +1,20 @@
+import type { AmiType, FamilyName } from './families/family.js';
+
+const FAMILIES: Readonly<Partial<Record<FamilyName, string>>> = {
+  al2023: 'AL2023',
+  al2: 'AL2',
+  bottlerocket: 'Bottlerocket',
+};
+
+/** Such as `al2023@v20260714`. No alias covers FIPS, and those for Windows take only `@latest`. */
+export function karpenterAlias(type: AmiType | undefined, release: string | null): string | null {
+  return type && release !== null && FAMILIES[type.family.name] && !type.fips
+    ? `${type.family.name}@${release}`
+    : null;
+}
+
+/** An EC2NodeClass's `amiFamily`, which selects the user data. */
+export function karpenterFamily(type: AmiType | undefined): string {
+  if (type?.family.name === 'windows') return `Windows${/20\d\d/.exec(type.name)?.[0]}`;
+  return (type && FAMILIES[type.family.name]) ?? 'Custom';
+}

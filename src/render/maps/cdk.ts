@@ -1,0 +1,35 @@
+import type { AmiMap } from '../../images/ami-map.js';
+import type { MapFormat } from './format.js';
+import {
+  camelCaseNames,
+  captionOf,
+  imagesOf,
+  quoted,
+  releaseVersionOf,
+  sharedValue,
+  typeOf,
+} from './values.js';
+
+/** A TypeScript module: the ids for `MachineImage.genericLinux`, and a node group's release version. */
+export const cdk: MapFormat = (maps) => {
+  const nameOf = camelCaseNames(maps);
+  return { text: maps.map((map) => `${declarationsOf(map, nameOf(map)).join('\n')}\n`).join('\n') };
+};
+
+function declarationsOf(map: AmiMap, name: string): string[] {
+  // One value, since a lookup in a map that lacks the region would silently unpin the group.
+  const releaseVersion = sharedValue(map, 'cdk', (entry) => releaseVersionOf(map, entry));
+  const type = typeOf(map);
+  return [
+    `// ${captionOf(map)}`,
+    `export const ${name}Amis: Record<string, string> = {`,
+    ...imagesOf(map).map(([region, { id }]) => `  ${quoted(region)}: ${quoted(id)},`),
+    '};',
+    ...(type && releaseVersion
+      ? [
+          `export const ${name}AmiType: string = ${quoted(type.name)};`,
+          `export const ${name}ReleaseVersion: string = ${quoted(releaseVersion)};`,
+        ]
+      : []),
+  ];
+}

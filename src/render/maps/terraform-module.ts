@@ -1,0 +1,35 @@
+import type { AmiMap } from '../../images/ami-map.js';
+import { limited, type MapFormat } from './format.js';
+import { type Attributes, hclMap } from './hcl.js';
+import { captionOf, imagesOf, type RegionImage, releaseVersionOf, typeOf } from './values.js';
+
+/** Locals to merge into an entry of terraform-aws-eks's `eks_managed_node_groups`. */
+export const terraformModule: MapFormat = (maps) => {
+  const locals = maps.map((map) => {
+    const entries = imagesOf(map).map((entry) => [entry[0], inputsOf(map, entry)] as const);
+    return [`# ${captionOf(map)}`, ...hclMap(`${map.name}_node_group`, entries)]
+      .map((line) => `  ${line}\n`)
+      .join('');
+  });
+  return {
+    text: `locals {\n${locals.join('\n')}}\n`,
+    findings: maps
+      .filter((map) => !typeOf(map)?.managed)
+      .map((map) =>
+        limited(
+          map,
+          'EKS has no release version for this image, so it is pinned by id and the module must write its user data.',
+          'Add the ami_type whose user data the image takes: an AL2023 type for nodeadm, an AL2 type for bootstrap.sh.',
+        ),
+      ),
+  };
+};
+
+function inputsOf(map: AmiMap, entry: RegionImage): Attributes {
+  const type = typeOf(map);
+  // From version 21 on, the module ignores the release version unless this is false.
+  const held = { use_latest_ami_release_version: false };
+  return type?.managed
+    ? { ami_release_version: releaseVersionOf(map, entry), ami_type: type.name, ...held }
+    : { ami_id: entry[1].id, enable_bootstrap_user_data: true, ...held };
+}
