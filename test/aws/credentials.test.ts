@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { ACCOUNT } from '../fake-aws';
 import { useFakeAws } from '../support/aws';
-import type { Env, Run } from '../support/cli';
+import { BIN, type Env, type Run, run as runProgram } from '../support/cli';
 import { homeWith, NO_KEYS, ssoCache, tempFile } from './support/home';
 import { serve } from './support/servers';
 
@@ -53,8 +53,8 @@ describe('keys and profiles', () => {
     expect(caller(run)).toMatchObject({ accessKeyId: 'base', region: 'sa-east-1' });
   });
 
-  it('sends the session token', async () => {
-    const run = await resolve({ ...keys, AWS_SESSION_TOKEN: 'session' });
+  it('sends the session token, without a line ending that came with it', async () => {
+    const run = await resolve({ ...keys, AWS_SESSION_TOKEN: 'session\r\n' });
     expect(caller(run)?.headers['x-amz-security-token']).toBe('session');
   });
 
@@ -145,6 +145,20 @@ describe('roles', () => {
     expect(refusal(await resolve(withMfa(), '', stdin))).toMatch(message);
   });
 
+  it('reports a source that fails while a person types the MFA code', async () => {
+    const config = `${ASSUMING}mfa_serial = ${mfa.serial}\n[profile base]\ncredential_process = exit 1`;
+    const slowTypist = '(sleep 3; echo 123456) | "$0" "$@"';
+    const args = [
+      process.execPath,
+      BIN,
+      ...'resolve -r eu-west-1 --profile prod -o json'.split(' '),
+    ];
+    const env = { ...aws.env, ...homeWith({ config }) };
+    expect(refusal(await runProgram('sh', ['-c', slowTypist, ...args], { env }))).toContain(
+      'credential_process',
+    );
+  });
+
   it('exchanges a web identity token', async () => {
     aws.addRole(ROLE, { webIdentityToken: 'token' });
     expect(caller(await resolve({ ...NO_KEYS, ...webIdentity() }))?.account).toBe(OTHER);
@@ -232,6 +246,17 @@ describe('SSO', () => {
       aws.fail('reset', { service: 'sso' });
       refusal(await signedIn(ssoCache(key, 'token', 4)), 'unreachable');
     });
+  });
+
+  it('renews an expired token that has a refresh token', async () => {
+    const config = `${profile}\nsso_session = work\n[sso-session work]\n${where}`;
+    const registration = { clientId: 'id', clientSecret: 'secret', refreshToken: 'refresh' };
+    const home = homeWith({ config, ...ssoCache('work', 'old', -1, registration) });
+    const renewed = JSON.stringify({ accessToken: 'new', expiresIn: 3600 });
+    const oidc = await serve((_, response) => response.end(renewed));
+    aws.addSsoToken('new');
+    const run = await resolve({ ...home, AWS_ENDPOINT_URL_SSO_OIDC: oidc }, '--profile dev');
+    expect(caller(run)?.account).toBe(OTHER);
   });
 
   it('does not blame the session for a profile that is incomplete', async () => {

@@ -1,9 +1,10 @@
-import { defaultProvider } from '@aws-sdk/credential-provider-node';
+import { type DefaultProviderInit, defaultProvider } from '@aws-sdk/credential-provider-node';
 import type { NodeHttpHandler } from '@smithy/node-http-handler';
 import { EksAmiError } from '../../core/errors.js';
 import { credentialsError, issuerError, roleError } from './credential-errors.js';
 import { Issuer } from './issuer.js';
-import { checkProfile, namesCredentials } from './profiles.js';
+import { askAhead } from './mfa.js';
+import { checkProfile, namesCredentials, sourcesOf } from './profiles.js';
 import type { Access, Settings } from './settings.js';
 
 export interface Credentials {
@@ -45,12 +46,14 @@ export async function loadCredentials(
 /** The SDK's chain passes over a profile that fails, and may then sign in as someone else. */
 async function fromChain(
   { profile = 'default', profiles }: Settings,
-  init: Parameters<typeof defaultProvider>[0],
+  init: DefaultProviderInit,
 ): Promise<Credentials> {
   if (!namesCredentials(profiles[profile] ?? {})) return defaultProvider(init)();
   checkProfile(profile, profiles);
   const { fromIni } = await import('@aws-sdk/credential-provider-ini');
-  return fromIni(init)();
+  const ask = init.mfaCodeProvider;
+  const mfaCodeProvider = ask && (await askAhead(sourcesOf(profile, profiles).values(), ask));
+  return fromIni({ ...init, mfaCodeProvider })();
 }
 
 /** As in the AWS CLI, they come before `AWS_PROFILE` and after `--profile`. The SDK has it otherwise. */
@@ -66,9 +69,10 @@ function keysInEnvironment(access: Access): Credentials | undefined {
       },
     );
   }
+  // A secret that was read from a file often keeps its line ending.
   return {
-    accessKeyId: AWS_ACCESS_KEY_ID,
-    secretAccessKey: AWS_SECRET_ACCESS_KEY,
-    sessionToken: AWS_SESSION_TOKEN || undefined,
+    accessKeyId: AWS_ACCESS_KEY_ID.trim(),
+    secretAccessKey: AWS_SECRET_ACCESS_KEY.trim(),
+    sessionToken: AWS_SESSION_TOKEN?.trim() || undefined,
   };
 }

@@ -28,18 +28,24 @@ function flawOf(profile: Profile, profiles: Profiles): string | undefined {
   return undefined;
 }
 
+/** A profile, the source of its role, and so on. */
+export function sourcesOf(name: string, profiles: Profiles): Map<string, Profile> {
+  const sources = new Map<string, Profile>();
+  for (let next: string | undefined = name; next && !sources.has(next); ) {
+    const profile: Profile = profiles[next] ?? {};
+    sources.set(next, profile);
+    next = profile.role_arn && profile.source_profile;
+  }
+  return sources;
+}
+
 /** Checks a profile and its sources for the mistakes that the SDK reports without their cause. */
 export function checkProfile(name: string, profiles: Profiles): void {
-  const seen = new Set<string>();
-  for (let next: string | undefined = name; next && !seen.has(next); ) {
-    seen.add(next);
-    const profile: Profile = profiles[next] ?? {};
+  for (const [source, profile] of sourcesOf(name, profiles)) {
     const flaw = flawOf(profile, profiles);
-    if (flaw) {
-      throw new EksAmiError('credentials', `The profile "${next}" ${flaw}.`, {
-        nextStep: 'Correct it in ~/.aws/config or ~/.aws/credentials.',
-      });
-    }
-    next = profile.role_arn && profile.source_profile;
+    if (flaw === undefined) continue;
+    throw new EksAmiError('credentials', `The profile "${source}" ${flaw}.`, {
+      nextStep: 'Correct it in ~/.aws/config or ~/.aws/credentials.',
+    });
   }
 }

@@ -23,8 +23,8 @@ export function tempFile(text: string) {
 }
 
 /** What `aws sso login` leaves behind for a session name or a start URL. */
-export function ssoCache(key: string, accessToken: string, hoursLeft: number) {
+export function ssoCache(key: string, accessToken: string, hoursLeft: number, more = {}) {
   const expiresAt = new Date(Date.now() + hoursLeft * 3_600_000).toISOString();
   const name = `sso/cache/${createHash('sha1').update(key).digest('hex')}.json`;
-  return { [name]: JSON.stringify({ accessToken, expiresAt }) };
+  return { [name]: JSON.stringify({ accessToken, expiresAt, ...more }) };
 }
