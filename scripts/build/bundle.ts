@@ -32,7 +32,9 @@ export async function bundle(outdir: string): Promise<string[]> {
 }
 
 async function writeAsCommonJs(chunk: OutputFile): Promise<void> {
-  const { code } = await transform(chunk.text, {
+  // An ES module's own `require` would hide the real one from the imports that become calls to it.
+  const text = chunk.text.replaceAll('var require = createRequire(import.meta.url);', '');
+  const { code } = await transform(text, {
     format: 'cjs',
     platform: 'node',
     target: 'node20',
