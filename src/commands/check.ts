@@ -2,19 +2,19 @@ import { EksAmiError, type Failure } from '../core/errors.js';
 import { report } from '../core/report.js';
 import { findingsOf, type Remark } from '../pins/findings.js';
 import { examine } from '../pins/health.js';
-import type { Order } from '../pins/moves/order.js';
-import { orderOf } from '../pins/moves/order.js';
+import { type Order, orderOf } from '../pins/moves/order.js';
 import { planMove } from '../pins/moves/plan.js';
 import { availableRemarks, pendingRemarks } from '../pins/moves/remarks.js';
 import { followedTarget } from '../pins/moves/targets.js';
 import { editionReached, outcomeOf } from '../pins/outcome.js';
-import { type Lock, type Pin, regionsOf, selectPins } from '../pins/pin.js';
-import type { CheckResult } from '../pins/result.js';
-import { suggester } from '../pins/suggest.js';
+import { type Lock, type Pin, selectPins } from '../pins/pin.js';
+import type { CheckResult, PinOutcome } from '../pins/result.js';
+import type { Stock } from '../pins/stock.js';
+import { type Suggest, suggester } from '../pins/suggest.js';
 import { explainLacks, gatherStock } from './pins/gather.js';
 import { type LockOptions, readLock } from './support/lock.js';
 import { type AwsOptions, itemsOf, type List } from './support/options.js';
-import { scopeOf } from './support/scope.js';
+import { type Scope, scopeOf } from './support/scope.js';
 import { withCloud } from './support/with-cloud.js';
 
 export interface CheckOptions extends AwsOptions, LockOptions {
@@ -22,64 +22,75 @@ export interface CheckOptions extends AwsOptions, LockOptions {
   readonly pins?: List;
 }
 
+interface Question {
+  readonly pin: Pin;
+  /** What `update NAME` would ask. */
+  readonly order: Order;
+  /** Why the pin that it follows has no release to give. That does not stop the check. */
+  readonly obstacle?: Failure;
+}
+
 /** Compares the lock file with AWS. It writes nothing. */
 export function check(options: CheckOptions = {}): Promise<CheckResult> {
   return withCloud(options, async (cloud) => {
     const lock = readLock(options, cloud.source);
-    const suggest = suggester(options);
-    const asked = selectPins(lock, itemsOf(options.pins)).map((pin) => ({
-      pin,
-      ...nextOrder(lock, pin),
-    }));
+    const questions = selectPins(lock, itemsOf(options.pins)).map((pin) => questionOf(lock, pin));
     const { scope, stock } = await gatherStock(
       scopeOf(
         cloud,
-        asked.flatMap(({ pin }) => regionsOf(pin)),
+        questions.flatMap(({ order }) => order.regions),
         options,
       ),
-      asked.map(({ order }) => order),
+      questions.map(({ order }) => order),
     );
-
-    const checked = asked.map(async ({ pin, order, obstacle }) => {
-      const move = planMove(order, stock);
-      const outcome = outcomeOf(pin, pin, stock, move.passedOver);
-      const health = examine(pin, stock, outcome.lastGood, suggest);
-      const unknown = (failures: readonly Failure[]) => ({
-        outcome,
-        remarks: [...health, ...failures.map(updateUnknown)],
-      });
-      // What the silent regions have decides whether there is an update.
-      if (outcome.unchecked.length > 0) return unknown([]);
-      if (obstacle) return unknown([obstacle]);
-      const pending = pendingRemarks(move, order);
-      if (move.lacks.length > 0 && pending.length === 0)
-        return unknown(await explainLacks(scope, order, move));
-      const next = { ...pin.images, ...move.images };
-      return {
-        outcome: { ...outcome, to: editionReached(pin.images, next) },
-        remarks: [...health, ...availableRemarks(pin, next, stock.now, suggest), ...pending],
-      };
-    });
-    const results = await Promise.all(checked);
+    const answers = await Promise.all(
+      questions.map((question) => answer(question, scope, stock, suggester(options))),
+    );
     return {
       ...report('check', cloud.source, {
-        findings: results.flatMap(({ outcome, remarks }) => findingsOf(outcome.name, remarks)),
+        findings: answers.flatMap(({ outcome, remarks }) => findingsOf(outcome.name, remarks)),
         errors: scope.errors,
       }),
       lock: lock.path,
-      pins: results.map(({ outcome }) => outcome),
+      pins: answers.map(({ outcome }) => outcome),
     };
   });
 }
 
-/** What `update NAME` would ask. A leader with no release to give does not stop the check. */
-function nextOrder(lock: Lock, pin: Pin): { order: Order; obstacle?: Failure } {
+function questionOf(lock: Lock, pin: Pin): Question {
   try {
-    return { order: orderOf(pin, followedTarget(lock, pin)) };
+    return { pin, order: orderOf(pin, followedTarget(lock, pin)) };
   } catch (error) {
     if (!(error instanceof EksAmiError)) throw error;
-    return { order: orderOf(pin, null), obstacle: error.toFailure() };
+    return { pin, order: orderOf(pin, null), obstacle: error.toFailure() };
   }
+}
+
+async function answer(
+  { pin, order, obstacle }: Question,
+  scope: Scope,
+  stock: Stock,
+  suggest: Suggest,
+): Promise<{ outcome: PinOutcome; remarks: Remark[] }> {
+  const outcome = outcomeOf(pin, pin, stock);
+  const health = examine(pin, stock, outcome.lastGood, suggest);
+  if (obstacle) return { outcome, remarks: [...health, updateUnknown(obstacle)] };
+  // Whether there is an update depends on what the silent regions have.
+  if (outcome.unchecked.length > 0) return { outcome, remarks: health };
+
+  const move = planMove(order, stock);
+  const next = { ...pin.images, ...move.images };
+  const pending = pendingRemarks(move, order);
+  const failures = pending.length > 0 ? [] : await explainLacks(scope, order, move);
+  return {
+    outcome: { ...outcome, to: editionReached(pin.images, next), passedOver: move.passedOver },
+    remarks: [
+      ...health,
+      ...failures.map(updateUnknown),
+      ...availableRemarks(pin, next, stock.now, suggest),
+      ...pending,
+    ],
+  };
 }
 
 function updateUnknown({ region, message, nextStep }: Failure): Remark {

@@ -1,5 +1,7 @@
 import type { Cloud } from '../../aws/cloud.js';
+import { IncompleteError } from '../../core/errors.js';
 import { report } from '../../core/report.js';
+import { listOf } from '../../core/words.js';
 import type { Order } from '../../pins/moves/order.js';
 import { planMove } from '../../pins/moves/plan.js';
 import { findPin, type Lock, type Pin, regionsOf, withImages } from '../../pins/pin.js';
@@ -43,10 +45,10 @@ export async function resolvePin(
   };
 
   const { scope, stock } = await gatherStock(asked, [order]);
-  requireComplete(scope, 'A pin');
+  requireAll(scope, name, held);
   const move = planMove(order, stock);
   if (move.lacks.length > 0)
-    requireComplete(withFailures(scope, await explainLacks(scope, order, move)), 'A pin');
+    requireAll(withFailures(scope, await explainLacks(scope, order, move)), name, held);
 
   const draft = { clusters: [], groups: [], ...before, name, select, policy };
   const after = withImages(draft, { ...held, ...move.images });
@@ -59,6 +61,18 @@ export async function resolvePin(
       pins: [outcome],
     },
   };
+}
+
+function requireAll(scope: Scope, name: string, held: Pin['images']): void {
+  const own = scope.errors.flatMap(({ region }) => (region !== null && held[region] ? region : []));
+  if (own.length > 0) {
+    throw new IncompleteError(`A pin is never partial, and ${listOf(own, 3)} gave no image.`, {
+      nextStep: `Mend the cause below, or drop what it holds there: eks-ami unpin ${name} -r ${own.join(',')}`,
+      failures: scope.errors,
+      skipped: scope.skipped,
+    });
+  }
+  requireComplete(scope, 'A pin');
 }
 
 /** A region that the pin has is never dropped, and is asked again only if the pin is replaced. */

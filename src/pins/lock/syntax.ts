@@ -34,6 +34,8 @@ export function parseJson(text: string, path: string): unknown {
       onArrayEnd: leave,
       onObjectProperty: (key, offset) => {
         if (open.at(-1)?.has(key)) throw fault(offset, `gives "${key}" a second time`);
+        // The validator passes over this key, so a pin of that name would vanish.
+        if (key === '__proto__') throw fault(offset, 'has the key "__proto__", which is reserved');
         open.at(-1)?.add(key);
       },
       onError: (_code, offset) => {

@@ -2,6 +2,7 @@ import { unique } from '../../core/collections.js';
 import { describeAge } from '../../core/time.js';
 import { listOf } from '../../core/words.js';
 import { createdLast, type Objection } from '../../images/choose.js';
+import type { Image } from '../../images/image.js';
 import { compareKubernetes } from '../../images/kubernetes.js';
 import { lookupOf } from '../../images/lookup.js';
 import { describeSelection, type Selection } from '../../images/selection.js';
@@ -16,14 +17,29 @@ import { familyOf } from './targets.js';
 const PASSING: readonly Objection[] = ['too-young', 'not-everywhere', 'ahead-of-ssm'];
 
 /** The newer releases that a pin waits for, and any reason that keeps a follower from its leader. */
-export function pendingRemarks({ passedOver }: Move, { target }: Order): Remark[] {
-  const whose = target?.leader === undefined ? '' : `, which ${target.leader} holds,`;
-  return passedOver
-    .filter(({ reason }) => whose !== '' || PASSING.includes(reason))
-    .map(({ release, detail }) => ({
-      kind: 'update-pending',
-      message: `${release}${whose} ${detail}.`,
-    }));
+export function pendingRemarks(
+  { passedOver }: Move,
+  { target, held, forwardOnly }: Order,
+): Remark[] {
+  const pending = (message: string): Remark => ({ kind: 'update-pending', message });
+  if (target?.leader === undefined) {
+    return passedOver
+      .filter(({ reason }) => PASSING.includes(reason))
+      .map(({ release, detail }) => pending(`${release} ${detail}.`));
+  }
+  const { leader, edition, images } = target;
+  const isAhead = (own: Image): boolean =>
+    Object.values(images).every((led) => own.name !== led.name && compareImages(own, led) > 0);
+  if (forwardOnly && Object.values(held).every(isAhead)) {
+    return [
+      pending(
+        `${leader} holds ${edition ?? 'images'}, older than this pin's own. A follower goes back only with --from ${leader}.`,
+      ),
+    ];
+  }
+  return passedOver.map(({ release, detail }) =>
+    pending(`${release}, which ${leader} holds, ${detail}.`),
+  );
 }
 
 /** What to know before a change of a pin is applied. */

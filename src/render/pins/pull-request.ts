@@ -6,6 +6,7 @@ import {
   type Block,
   headline,
   paragraph,
+  type Span,
   section,
   styled,
   type ViewOptions,
@@ -55,7 +56,8 @@ function pinSection(pin: PinOutcome, listIds: boolean): Block {
     },
     ...pin.components,
   ];
-  const cell = (value: string | null) => (value === null ? 'not stated' : styled('code', value));
+  const cell = (value: string | null): Span =>
+    value === null ? 'not stated' : styled('code', value);
   const rows = changes
     .filter((change) => change.from !== null || change.to !== null)
     .map((change) => [change.name, cell(change.from), cell(change.to)]);
