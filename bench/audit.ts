@@ -3,7 +3,7 @@ import { awsCliBaseline } from './baselines/aws-cli';
 import { checkAnswers, type Lookups } from './baselines/lookups';
 import { terraformBaseline } from './baselines/terraform';
 import type { Bench } from './harness/bench';
-import type { Command } from './harness/command';
+import type { Command, Sample } from './harness/command';
 import { type Row, ratio } from './harness/row';
 
 const LATENCY_MS = 150;
@@ -43,9 +43,13 @@ export default async function audit(bench: Bench): Promise<Row[]> {
   });
   const limit = { seconds: node.seconds + (2 * LATENCY_MS) / 1000 };
   const detail = `${aws.images().length} releases in each of ${lookups.regions.length} regions`;
+  const beside = (name: string, baseline: Sample, atLeast: number): Row =>
+    bench.quick
+      ? { name: `${name}, ${slow.regions.length} regions only`, value: baseline.seconds, unit: 's' }
+      : ratio(`${name} / audit`, baseline, ours, { atLeast });
   return [
-    ratio('AWS CLI with xargs -P8 / audit', cli, ours, { atLeast: 45 }),
-    ratio('Terraform data sources / audit', terraform, ours, { atLeast: 6 }),
+    beside('AWS CLI with xargs -P8', cli, 45),
+    beside('Terraform data sources', terraform, 6),
     ratio('audit / (Node start + 2 round trips)', ours, limit, { atMost: 2.5 }),
     { name: 'audit, CPU time', value: ours.cpuSeconds, unit: 's', detail },
     { name: 'audit, peak memory', value: ours.megabytes, unit: 'MB', target: { atMost: 150 } },
