@@ -14,6 +14,7 @@ describe('values in plan text', () => {
     ['+ a = "x"', undefined, 'x'],
     ['- a = "x" -> null', 'x', undefined],
     ['- a = [] -> null', [], undefined],
+    ['~ a = "list(append)" -> "hidden-nodes"', 'list(append)', 'hidden-nodes'],
     ['+ a = (known after apply)', undefined, UNKNOWN],
     ['~ a = "x" -> (known after apply)', 'x', UNKNOWN],
     [
