@@ -63,10 +63,16 @@ export function changeTo(attribute: string): NonNullable<Effect['change']> {
 function valueEffect(leaf: Leaf, isController: boolean, isSecret: boolean): Effect {
   const name = isSecret ? 'values' : leaf.name;
   const subject = isSecret ? 'A value of the chart' : `The chart's value ${name}`;
-  if (!isController && choosesImage(leaf))
+  // A value that comes or goes may stand for a whole object, or for the chart's own default.
+  const isEdited = leaf.before !== undefined && leaf.after !== undefined;
+  if (!isController && isEdited && choosesImage(leaf))
     return imageEffect('the chart', name, [leaf.before, leaf.after], isSecret);
   const change = changeTo(name);
-  if (isController ? CONTROLLER_SETTING.test(leaf.name) : !POOL_BEHAVIOUR.test(leaf.name)) {
+  if (
+    isController
+      ? CONTROLLER_SETTING.test(leaf.name)
+      : !(isEdited && POOL_BEHAVIOUR.test(leaf.name))
+  ) {
     return {
       verdict: 'unknown',
       reason: `${subject} changes, and Karpenter may replace nodes for that.`,

@@ -85,10 +85,7 @@ function roleOf(
 ): 'chart' | 'controller' | null {
   const chart = textAt(release.chart, 'chart') ?? '';
   const texts = [...release.values, ...release.settings.map((it) => textAt(it, 'name'))];
-  if (
-    objects.length > 0 ||
-    texts.some((it) => typeof it === 'string' && KARPENTER_VALUES.test(it))
-  ) {
+  if (objects.length > 0 || texts.some((it) => KARPENTER_VALUES.test(JSON.stringify(it ?? '')))) {
     return 'chart';
   }
   const source = `${textAt(release.chart, 'repository') ?? ''}/${chart}`;

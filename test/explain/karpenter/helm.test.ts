@@ -66,6 +66,13 @@ describe("a chart of Karpenter's objects", () => {
       values({ nodePool: { limits: { cpu: 2 } } }),
       'safe',
     ],
+    [
+      'a pool that had only a limit',
+      values({ pools: { a: { limits: { cpu: 1 } } } }),
+      values({ pools: {} }),
+      'unknown',
+    ],
+    ['terms that may replace a default', values({}), values(alias(NEW)), 'unknown'],
     ['only its timeout', { timeout: 1 }, { timeout: 2 }, 'safe'],
     ['any other value', values({ disk: 20 }), values({ disk: 40 }), 'unknown'],
     ['1.3 in place of 1.30', { values: ['k8s: 1.30'] }, { values: ['k8s: 1.3'] }, 'unknown'],
