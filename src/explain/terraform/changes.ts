@@ -1,3 +1,4 @@
+import { once } from './graph/remember.js';
 import type { Path, Resource } from './model.js';
 import {
   hasUnknown,
@@ -26,17 +27,8 @@ export interface Change {
 
 type Difference = readonly [path: Path, before: Value | undefined, after: Value | undefined];
 
-const found = new WeakMap<Resource, readonly Change[]>();
-
-/** What differs in a resource that exists before and after. A resource gives the same objects each time. */
-export function changesOf(resource: Resource): readonly Change[] {
-  let changes = found.get(resource);
-  if (!changes) {
-    changes = compare(resource);
-    found.set(resource, changes);
-  }
-  return changes;
-}
+/** What differs in a resource that exists before and after. It gives the same objects each time. */
+export const changesOf: (resource: Resource) => readonly Change[] = once(compare);
 
 export function changeOf(resource: Resource, name: string): Change | undefined {
   return changesOf(resource).find((change) => change.name === name);
@@ -44,6 +36,11 @@ export function changeOf(resource: Resource, name: string): Change | undefined {
 
 export function isSame(a: Value | undefined, b: Value | undefined): boolean {
   return differences(a, b, []).length === 0;
+}
+
+/** A path without its indexes. */
+export function nameOf(path: Path): string {
+  return path.filter((step) => typeof step === 'string').join('.');
 }
 
 /** Whether one path lies within the other. */
@@ -56,7 +53,7 @@ function compare({ action, before, after, replacePaths = [] }: Resource): Change
   const changes = differences(before, after, []).map(([path, old, planned]) => ({
     path,
     attribute: String(path[0]),
-    name: path.filter((step) => typeof step === 'string').join('.'),
+    name: nameOf(path),
     before: old,
     after: planned,
     unknown: hasUnknown(planned),

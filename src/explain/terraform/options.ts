@@ -1,7 +1,7 @@
 import type { Finding } from '../../core/report.js';
 import type { Image } from '../../images/image.js';
 import type { Selection } from '../../images/selection.js';
-import type { Configuration } from './config/types.js';
+import type { Configuration } from './config/load.js';
 
 /** One image in the lock file. */
 export interface PinnedImage {

@@ -1,0 +1,40 @@
+import type { ChangeDetector, ResourceDetector } from '../trace/lead.js';
+import { throughKnown } from '../trace/through-known.js';
+import { throughLaunchSettings } from '../trace/through-launch.js';
+import { throughUnknown } from '../trace/through-unknown.js';
+import { addressChanged } from './address-changed.js';
+import { amiChanged } from './ami-changed.js';
+import { valueEdited } from './config-changed.js';
+import { createTimeFlag } from './create-time-flag.js';
+import { localFileMissing, readsMissingFile } from './local-file-missing.js';
+import { lookupMoved } from './lookup-moved.js';
+import { nodeClassImage } from './node-class-image.js';
+import { deletedOutside, lookupResultChanged, revertsDrift } from './out-of-band.js';
+import { pinMoved } from './pin-moved.js';
+import { replaceRequested } from './replace-requested.js';
+import { versionAlias } from './version-alias.js';
+
+/** What explains a whole action. The first to find anything has the answer. */
+export const RESOURCE_DETECTORS: readonly ResourceDetector[] = [
+  replaceRequested,
+  localFileMissing,
+  deletedOutside,
+  addressChanged,
+];
+
+/** What explains one value, strongest evidence first. The last always has an answer. */
+export const CHANGE_DETECTORS: readonly ChangeDetector[] = [
+  createTimeFlag,
+  throughLaunchSettings,
+  versionAlias,
+  throughUnknown,
+  revertsDrift,
+  nodeClassImage,
+  pinMoved,
+  lookupMoved,
+  readsMissingFile,
+  throughKnown,
+  amiChanged,
+  lookupResultChanged,
+  valueEdited,
+];

@@ -1,0 +1,18 @@
+import { judgeKarpenter, mayHoldManifests } from '../../karpenter/index.js';
+import type { KarpenterJudgement } from '../../karpenter/judgement.js';
+import type { Resource } from '../model.js';
+import type { Graph } from './graph.js';
+import { oncePerPair } from './remember.js';
+
+/** Null unless the resource holds, or may hold, Karpenter's node classes or pools. */
+export const karpenterOf: (graph: Graph, resource: Resource) => KarpenterJudgement | null =
+  oncePerPair((graph, resource) => {
+    if (resource.mode === 'data' || !mayHoldManifests(resource.type)) return null;
+    const unmarked = graph.options.showSensitive
+      ? { beforeSensitive: undefined, afterSensitive: undefined }
+      : {};
+    return judgeKarpenter(
+      { ...resource, ...unmarked, replaced: resource.action === 'replace' },
+      graph.parseYaml,
+    );
+  });

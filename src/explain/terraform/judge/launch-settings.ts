@@ -1,0 +1,127 @@
+import { listOf } from '../../../core/words.js';
+import { worstFirst } from '../../verdicts.js';
+import { changeOf, changesOf, overlap } from '../changes.js';
+import { type LaunchLink, makesVersion, usersOf, versionReferred } from '../graph/launch.js';
+import { LAUNCH_CONFIGURATION, MANAGED_GROUP, SCALING_GROUP, TEMPLATE } from '../graph/types.js';
+import type { Resource } from '../model.js';
+import { drivingChanges } from '../trace/driving.js';
+import { outcomeOf } from '../trace/lead.js';
+import { newVersionLeads } from '../trace/through-launch.js';
+import { isUnset } from '../values.js';
+import { type Effect, type Judge, type Rule, safe, unseen } from './effect.js';
+import { servesNoNode } from './no-node.js';
+
+const NO_USER =
+  'No group in this plan changes with it, so only nodes launched from it later differ.';
+
+/** A launch template or configuration does whatever the groups that use it do. */
+export const LAUNCH_SETTINGS_RULE: Rule = {
+  role: 'launch-settings',
+  applies: (settings, graph) =>
+    [TEMPLATE, LAUNCH_CONFIGURATION].includes(settings.type) && !servesNoNode(graph, settings),
+  effects: (settings, judge) => {
+    if (settings.action === 'create') return [safe('Creating it touches no running node.')];
+    const users = usersOf(judge.graph, settings).filter(({ group }) => group.action !== 'create');
+    if (settings.action === 'delete') return [deletion(users)];
+    const [worst = ifNewVersion(settings, judge, NO_USER)] = users
+      .map((link) => throughUser(settings, link, judge))
+      .sort((a, b) => worstFirst(a.verdict, b.verdict));
+    if (settings.action === 'replace') return [worst];
+    const versioned = drivingChanges(judge.graph, settings).filter(makesVersion);
+    return [
+      { ...worst, changes: versioned.length > 0 ? versioned : undefined },
+      ...unseen(settings, judge.graph),
+    ];
+  },
+};
+
+function deletion(users: readonly LaunchLink[]): Effect {
+  const left = users
+    .filter(({ group }) => group.action === 'none')
+    .map(({ group }) => group.address);
+  return left.length === 0
+    ? safe('Destroying it touches no running node.')
+    : {
+        verdict: 'nodes-on-next-launch',
+        reason: `It is still used by ${listOf(left, 2)}, which will launch no more nodes.`,
+      };
+}
+
+function throughUser(settings: Resource, link: LaunchLink, judge: Judge): Effect {
+  const { group, path } = link;
+  const isAffected = ({ changes }: Effect): boolean =>
+    changes
+      ? changes.some((change) => overlap(change.path, path))
+      : judge.tracer
+          .ofResource(group)
+          .some((lead) => lead.path.some(({ resource }) => resource === settings));
+  const effect = group.action === 'none' ? undefined : judge.effectsOf(group).find(isAffected);
+  if (!effect) return withStillUser(settings, link, judge);
+  if (outcomeOf(newVersionLeads(settings, judge.tracer)) === 'same') {
+    return {
+      verdict: 'phantom',
+      reason: 'Its version shows as unknown, but no new one will be made.',
+    };
+  }
+  if (settings.action === 'replace')
+    return { verdict: effect.verdict, reason: 'It is replaced, and its group follows.' };
+  const isCertain = outcomeOf(newVersionLeads(settings, judge.tracer)) === 'differs';
+  return {
+    verdict: effect.verdict,
+    reason: `It ${isCertain ? 'gets' : 'may get'} a new version, and its group follows.`,
+  };
+}
+
+/** A group whose launch settings the plan leaves alone. */
+function withStillUser(settings: Resource, link: LaunchLink, judge: Judge): Effect {
+  const { group, version } = link;
+  const { omissions, errored } = judge.graph.plan;
+  const later = (how: string): Effect => ifNewVersion(settings, judge, `${group.address} ${how}`);
+  if (group.action === 'delete') return safe('The group that uses it is destroyed.');
+  if (settings.action === 'replace' && group.type === MANAGED_GROUP) {
+    const doubt = {
+      message: `${group.address} does not follow its template's replacement in this plan.`,
+      settledBy: 'Explain the plan that follows this one.',
+    };
+    return {
+      verdict: 'unknown',
+      doubt,
+      reason: 'A node group loses the template that it was made from.',
+    };
+  }
+  if (settings.action === 'replace' || group.action === 'replace' || group.shown !== 'all')
+    return later('takes the change only with nodes that it launches later.');
+  const follows = isUnset(version.after) ? '$Default' : version.after;
+  if (group.type === SCALING_GROUP && follows === '$Latest') {
+    return later(
+      'follows $Latest and does not change itself, so no refresh starts and only new nodes differ.',
+    );
+  }
+  if (
+    group.type === SCALING_GROUP &&
+    follows === '$Default' &&
+    changeOf(settings, 'default_version')
+  ) {
+    return later(
+      'follows $Default and does not change itself, so no refresh starts and only new nodes differ.',
+    );
+  }
+  // A new description makes a version that the provider does not announce.
+  const isLate = omissions.length > 0 || errored || !changeOf(settings, 'latest_version');
+  return isLate &&
+    versionReferred(judge.graph, link).references.some(({ steps }) => steps[0] === 'latest_version')
+    ? later('is not updated by this plan. The next one will move it to the new version.')
+    : safe(`${group.address} stays on its present version.`);
+}
+
+function ifNewVersion(settings: Resource, { tracer }: Judge, reason: string): Effect {
+  const chosen = changeOf(settings, 'default_version');
+  if (outcomeOf(newVersionLeads(settings, tracer)) !== 'same' || chosen?.unknown === false)
+    return { verdict: 'nodes-on-next-launch', reason };
+  return changesOf(settings).some(makesVersion)
+    ? {
+        verdict: 'phantom',
+        reason: 'Shown as a change, but it comes to the same values, so no new version is made.',
+      }
+    : safe('This change makes no new version.');
+}

@@ -1,0 +1,18 @@
+import type { Graph } from '../graph/graph.js';
+import type { Doubt } from './lead.js';
+
+/** Something that text or the stream hides, and that plan JSON would show. */
+export function needsJson({ plan }: Graph, message: string): Doubt {
+  const { tool } = plan;
+  return {
+    message,
+    settledBy: 'Plan JSON shows it.',
+    command: `${tool} plan -out=tfplan && ${tool} show -json tfplan | eks-ami explain -`,
+  };
+}
+
+/** Something that no form of this plan holds. */
+export function needsApply(message: string, upstream?: string): Doubt {
+  const first = upstream ?? 'the change that it waits for';
+  return { message, settledBy: `Apply ${first} on its own with -target, then plan again.` };
+}
