@@ -72,6 +72,6 @@ export function launchReader(inquiry: Inquiry, all: readonly Launch[]): LaunchRe
       version.startsWith('$') && found?.versionNumber ? `, now ${found.versionNumber}` : '';
     const place = `launch template ${name ?? id} (version ${version}${number})`;
     const from: Setting = { ...UNSET, source: 'launch-template', place, overridden };
-    return follow(from, found && found.image, 'launch-template');
+    return follow(from, found ? found.image : found, 'launch-template');
   };
 }
