@@ -1,5 +1,39 @@
 import type { Command } from 'commander';
+import { type DescribeOptions, describe } from '../commands/describe/index.js';
+import { DESCRIBE_KINDS } from '../images/history/result.js';
+import { describeView } from '../render/history.js';
+import { addAwsFlags, addGateFlags, addOutputFlags, addRegionFlags } from './support/flags.js';
+import { addExamples } from './support/help.js';
+import { interact } from './support/interact.js';
+import { type OutputFlags, present, REPORT_FORMATS } from './support/present.js';
 
 export function define(command: Command): void {
-  command.action(() => command.error('describe is not built yet.'));
+  command
+    .description(
+      'Take one name of an image and give the others, with the same image in each region.',
+    )
+    .argument('<image>', 'an AMI id, image name, release, release version or Karpenter alias');
+  addRegionFlags(command);
+  command
+    .optionsGroup('Image:')
+    .option('-k, --kubernetes-version <v>', 'if the name leaves it open (default: the newest)')
+    .option('-t, --ami-type <type>', 'if the name leaves it open (default: plain x86)')
+    .option('--owner <id>', 'for the name of your own image');
+  addOutputFlags(command, REPORT_FORMATS);
+  addGateFlags(command, DESCRIBE_KINDS);
+  addAwsFlags(command);
+  addExamples(command, [
+    [
+      'What is this id, and what is it elsewhere?',
+      'eks-ami describe ami-083ba0fd7c2438a71 --all-regions --demo',
+    ],
+    ['From a release version', 'eks-ami describe 1.33.4-20260625 -r eu-west-1'],
+    [
+      'From a Karpenter alias',
+      'eks-ami describe al2023@v20260625 -k 1.33 -t AL2023_ARM_64_STANDARD',
+    ],
+  ]);
+  command.action(async (image: string, flags: DescribeOptions & OutputFlags) =>
+    present(await interact({ ...flags, image }, describe), describeView, flags),
+  );
 }

@@ -52,3 +52,14 @@ export function assertNotEnded(type: AmiType, kubernetesVersion: string): void {
       (al2 ? ' User data that calls bootstrap.sh must change too: AL2023 joins with nodeadm.' : ''),
   );
 }
+
+/** A family's types for ordinary x86 machines. Windows and Ubuntu have several. */
+export function plainTypesOf(family: string): AmiType[] {
+  return AMI_TYPES.filter(
+    (type) =>
+      type.family.name === family &&
+      type.architecture === 'x86_64' &&
+      !type.accelerator &&
+      !type.fips,
+  );
+}

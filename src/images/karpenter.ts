@@ -1,3 +1,4 @@
+import { findAmiType, plainTypesOf } from './ami-types.js';
 import type { AmiType, FamilyName } from './families/family.js';
 
 const FAMILIES: Readonly<Partial<Record<FamilyName, string>>> = {
@@ -17,4 +18,11 @@ export function karpenterAlias(type: AmiType | undefined, release: string | null
 export function karpenterFamily(type: AmiType | undefined): string {
   if (type?.family.name === 'windows') return `Windows${/20\d\d/.exec(type.name)?.[0]}`;
   return (type && FAMILIES[type.family.name]) ?? 'Custom';
+}
+
+/** The plain type that an alias such as `al2023@latest` follows. */
+export function floatingAliasType(text: string): AmiType | undefined {
+  const [, family, year] = /^(al2023|al2|bottlerocket|windows(\d{4}))@latest$/i.exec(text) ?? [];
+  if (year !== undefined) return findAmiType(`WINDOWS_CORE_${year}_x86_64`);
+  return family === undefined ? undefined : plainTypesOf(family.toLowerCase())[0];
 }

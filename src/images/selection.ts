@@ -1,5 +1,5 @@
 import { usageError } from '../core/errors.js';
-import { AMI_TYPES, assertNotEnded, DEFAULT_AMI_TYPE, parseAmiType } from './ami-types.js';
+import { assertNotEnded, DEFAULT_AMI_TYPE, parseAmiType, plainTypesOf } from './ami-types.js';
 import type { AmiType } from './families/family.js';
 import { parseKubernetesVersion } from './kubernetes.js';
 import { parseOwner } from './owners.js';
@@ -90,10 +90,8 @@ function typeOf({ amiType, release }: SelectionOptions): AmiType {
   if (amiType !== undefined || release === undefined)
     return parseAmiType(amiType ?? DEFAULT_AMI_TYPE);
   const { type, families } = parseRelease(release);
-  // Linux families have one plain type. Windows and Ubuntu have several, so -t must say which.
-  const plain = AMI_TYPES.find(({ family }) => family.name === families[0]);
-  const usable = plain && !['windows', 'ubuntu'].includes(plain.family.name);
-  return type ?? (usable ? plain : parseAmiType(DEFAULT_AMI_TYPE));
+  const [plain, ...others] = plainTypesOf(families[0] ?? '');
+  return type ?? (plain && others.length === 0 ? plain : parseAmiType(DEFAULT_AMI_TYPE));
 }
 
 function versionOf(options: SelectionOptions, spelling: Spelling | undefined): string | null {

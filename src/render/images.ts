@@ -6,31 +6,38 @@ import { type Block, section, styled } from './document/blocks.js';
 
 const PASSED_OVER_SHOWN = 3;
 
+type Images = Readonly<Record<string, Image>>;
+
+function shared(images: Images, read: (image: Image) => string | null): string | null {
+  const [only = null, ...others] = unique(Object.values(images).map(read));
+  return others.length === 0 ? only : null;
+}
+
 /** The images of a map. What all regions share is said once, above the table. */
-export function imageBlocks(images: Readonly<Record<string, Image>>): Block[] {
-  const entries = Object.entries(images).sort(([a], [b]) => compareText(a, b));
-  const shared = (read: (image: Image) => string | null): string | null => {
-    const values = unique(entries.map(([, image]) => read(image)));
-    return values.length === 1 ? (values[0] ?? null) : null;
-  };
-  const name = shared((image) => image.name);
+export function imageBlocks(images: Images): Block[] {
   const facts: [string, string | null][] = [
-    ['Name', name],
-    ['Release version', shared((image) => image.releaseVersion)],
+    ['Name', shared(images, ({ name }) => name)],
+    ['Release version', shared(images, ({ releaseVersion }) => releaseVersion)],
   ];
   const rows = facts.flatMap(([label, value]) => (value === null ? [] : [[label, value] as const]));
-  const table: Block = {
+  return [...(rows.length > 0 ? [{ type: 'fields', rows } as const] : []), imageTable(images)];
+}
+
+export function imageTable(images: Images): Block {
+  const differ = shared(images, ({ name }) => name) === null;
+  return {
     type: 'table',
-    head: ['Region', 'AMI', 'Owner', 'Created', ...(name === null ? ['Image'] : [])],
-    rows: entries.map(([region, image]) => [
-      region,
-      styled('code', image.id),
-      image.ownerId,
-      dayOf(image.createdAt),
-      ...(name === null ? [image.release ?? image.name] : []),
-    ]),
+    head: ['Region', 'AMI', 'Owner', 'Created', ...(differ ? ['Image'] : [])],
+    rows: Object.entries(images)
+      .sort(([a], [b]) => compareText(a, b))
+      .map(([region, image]) => [
+        region,
+        styled('code', image.id),
+        image.ownerId,
+        dayOf(image.createdAt),
+        ...(differ ? [image.release ?? image.name] : []),
+      ]),
   };
-  return rows.length > 0 ? [{ type: 'fields', rows }, table] : [table];
 }
 
 export function passedOverBlocks(passedOver: readonly PassedOver[], verbose: boolean): Block[] {

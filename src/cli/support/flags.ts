@@ -113,5 +113,11 @@ export function addGateFlags(
       ]).default('error'),
     )
     .addOption(allow);
-  if (partial) command.option('--allow-partial', 'go on although some regions do not answer');
+  if (partial) addPartialFlag(command);
+}
+
+export function addPartialFlag(command: Command): void {
+  command
+    .optionsGroup('Exit code:')
+    .option('--allow-partial', 'go on although some regions do not answer');
 }

@@ -86,6 +86,16 @@ export function requireComplete(
   });
 }
 
+/** Before saying that something is nowhere: it may be in a region that did not answer. */
+export function requireAnswers({ errors, skipped }: Scope, finding: string): void {
+  if (errors.length === 0) return;
+  throw new IncompleteError(`${finding}, but not every region answered.`, {
+    nextStep: 'The cause is below.',
+    failures: errors,
+    skipped,
+  });
+}
+
 function noAnswer({ errors, skipped }: Scope): EksAmiError {
   const [only] = errors;
   if (only && errors.length === 1) return new EksAmiError(only.kind, only.message, only);

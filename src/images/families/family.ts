@@ -9,6 +9,8 @@ export interface Family {
   readonly publisher: Publisher;
   /** Reads what follows the prefix of an image's name. Null if it is not a release. */
   readonly releaseOf: (suffix: string) => string | null;
+  /** How that part of the name begins for a release, if not as the release does after its `v`. */
+  readonly suffixOf?: (release: string) => string;
   /** What a managed node group takes. Null if the image does not say, or EKS has no such type. */
   readonly releaseVersionOf: (image: NamedImage) => string | null;
 }

@@ -6,6 +6,7 @@ const WINDOWS: Family = {
   publisher: 'windows',
   releaseOf: (suffix) =>
     /^\d{4}\.\d\d\.\d\d$/.test(suffix) ? `v${suffix.replaceAll('.', '')}` : null,
+  suffixOf: (release) => release.replace(/^v(\d{4})(\d\d)/, '$1.$2.'),
   releaseVersionOf: ({ kubernetesVersion, suffix }) => `${kubernetesVersion}-${suffix}`,
 };
 

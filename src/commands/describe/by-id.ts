@@ -1,0 +1,76 @@
+import { EksAmiError } from '../../core/errors.js';
+import { listOf } from '../../core/words.js';
+import { identifyName } from '../../images/identify.js';
+import type { ImageRecord } from '../../images/image.js';
+import { customLookup, type Lookup, lookupOf } from '../../images/lookup.js';
+import { exactPattern } from '../../images/name-pattern.js';
+import { gatherHistory, hiddenHint } from '../support/history.js';
+import type { Scope } from '../support/scope.js';
+import { askRegions, requireAnswers } from '../support/survey.js';
+import type { Target } from './target.js';
+
+/** An image counts as EKS's only if its owner is the publisher: anyone can use the name. */
+export async function findById(regions: Scope, id: string): Promise<Target> {
+  const { scope, region, record } = await locate(regions, id);
+  const among = async (lookup: Lookup): Promise<Target | undefined> => {
+    const history = await gatherHistory(scope, lookup);
+    const home = history.offers.find((offer) => offer.region === region);
+    if (!home) requireAnswers(history.scope, `${id} is in ${region}`);
+    const edition = history.editions.find(({ images }) => images[region]?.name === record.name);
+    return edition && home?.records.has(id) ? { lookup, history, edition } : undefined;
+  };
+
+  const identity = identifyName(record.name);
+  const official =
+    identity &&
+    (await among(
+      lookupOf({ amiType: identity.type.name, kubernetesVersion: identity.kubernetesVersion }),
+    ));
+  if (official) return official;
+  const own = await among(customLookup({ name: exactPattern(record.name), owner: record.ownerId }));
+  if (!own) {
+    throw new EksAmiError(
+      'not-found',
+      `${id} is ${record.name} of ${record.ownerId}, and cannot launch: it is ${record.state}.`,
+      { region, nextStep: 'Ask its owner, or use another image.' },
+    );
+  }
+  if (!identity) return own;
+  const message = `${id} is named as an EKS image is, but belongs to ${record.ownerId}, which is not the publisher.`;
+  return {
+    ...own,
+    findings: [
+      {
+        kind: 'lookalike',
+        severity: 'warning',
+        region,
+        message,
+        fix: 'Use it only if you know that account.',
+      },
+    ],
+  };
+}
+
+async function locate(
+  regions: Scope,
+  id: string,
+): Promise<{ scope: Scope; region: string; record: ImageRecord }> {
+  const scope = await askRegions(regions, (region) =>
+    regions.cloud.images(region).imagesById([id]),
+  );
+  for (const [region, records] of scope.answers) {
+    const record = records.get(id);
+    if (record) return { scope, region, record };
+  }
+  requireAnswers(scope, `${id} was not found`);
+  throw new EksAmiError(
+    'not-found',
+    `EC2 does not show ${id} in ${listOf(scope.regions, 3)}.${await hiddenHint(scope)}`,
+    {
+      nextStep:
+        scope.optional.length > 0
+          ? 'It was withdrawn, or is not shared with this account.'
+          : 'An id belongs to one region: add --all-regions. Or it was withdrawn, or is not shared with this account.',
+    },
+  );
+}

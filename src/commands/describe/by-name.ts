@@ -1,0 +1,153 @@
+import { unique } from '../../core/collections.js';
+import { EksAmiError, usageError } from '../../core/errors.js';
+import { shellCommand } from '../../core/shell.js';
+import { listOf } from '../../core/words.js';
+import { parseAmiType, plainTypesOf } from '../../images/ami-types.js';
+import type { AmiType } from '../../images/families/family.js';
+import { floatingAliasType } from '../../images/karpenter.js';
+import { parseKubernetesVersion } from '../../images/kubernetes.js';
+import { type Lookup, lookupOf } from '../../images/lookup.js';
+import { readRelease, type Spelling } from '../../images/release.js';
+import { parseNamed, parseSelection, type SelectionOptions } from '../../images/selection.js';
+import { gatherHistory, hiddenHint } from '../support/history.js';
+import { possibleVersions, settleVersion } from '../support/newest-version.js';
+import type { Scope } from '../support/scope.js';
+import { searchUnder } from '../support/searches.js';
+import { askRegions, requireAnswers } from '../support/survey.js';
+import type { Target } from './target.js';
+
+export type Narrowing = Pick<SelectionOptions, 'kubernetesVersion' | 'amiType' | 'owner'>;
+
+/** Checks the text, and returns the way to find what it names. */
+export function finderOf(text: string, options: Narrowing): (scope: Scope) => Promise<Target> {
+  if (options.owner !== undefined) {
+    const lookup = lookupOf(parseNamed(text, options.owner));
+    return (scope) => pick(scope, lookup, text, () => true);
+  }
+  const floating = floatingAliasType(text);
+  if (floating)
+    return (scope) =>
+      findLatest(scope, text, { ...options, amiType: options.amiType ?? floating.name });
+  const spelling = readRelease(text);
+  if (!spelling) {
+    throw usageError(
+      `"${text}" is not an AMI id, the name of an EKS image, a release version or a Karpenter alias.`,
+      'For the name of your own image, add --owner: anyone can publish under any name.',
+    );
+  }
+  const types =
+    options.amiType === undefined
+      ? [spelling.type ?? spelling.families.flatMap(plainTypesOf)].flat()
+      : [parseAmiType(options.amiType)];
+  // It refuses a version or a type that the spelling contradicts.
+  parseSelection({ ...options, amiType: types[0]?.name, release: text });
+  const version =
+    options.kubernetesVersion === undefined
+      ? spelling.kubernetesVersion
+      : parseKubernetesVersion(options.kubernetesVersion);
+  return (scope) => findRelease(scope, text, spelling, types, version);
+}
+
+async function findLatest(regions: Scope, text: string, options: Narrowing): Promise<Target> {
+  const { scope, selection } = await settleVersion(regions, parseSelection(options));
+  const target = await pick(
+    scope,
+    lookupOf(selection),
+    text,
+    ({ recommendedIn }) => recommendedIn.length > 0,
+  );
+  const message = `${text} moves whenever AWS publishes, and Karpenter then replaces nodes. This is where it points now.`;
+  return {
+    ...target,
+    findings: [
+      {
+        kind: 'alias-floats',
+        severity: 'info',
+        message,
+        fix: 'Name a release in the alias, or pin by id.',
+      },
+    ],
+  };
+}
+
+/** Where the spelling leaves the series open, takes the first type and the newest version that has the release. */
+async function findRelease(
+  regions: Scope,
+  text: string,
+  { release }: Spelling,
+  types: readonly AmiType[],
+  version: string | undefined,
+): Promise<Target> {
+  const candidates = types.flatMap((type) =>
+    (version === undefined ? possibleVersions(type, regions.cloud.now).reverse() : [version]).map(
+      (kubernetesVersion) => lookupOf({ amiType: type.name, kubernetesVersion }),
+    ),
+  );
+  const { scope, having } =
+    candidates.length === 1
+      ? { scope: regions, having: candidates }
+      : await withRelease(regions, candidates, release);
+  const [lookup] = having;
+  if (!lookup) throw await nowhere(scope, text, 'eks-ami releases');
+  const target = await pick(scope, lookup, text, (entry) => entry.release === release);
+  const others = having
+    .slice(1)
+    .flatMap(({ series }) =>
+      series && series.type === lookup.series?.type ? series.kubernetesVersion : [],
+    );
+  return { ...target, otherVersions: unique(others).reverse() };
+}
+
+async function withRelease(
+  regions: Scope,
+  lookups: readonly Lookup[],
+  release: string,
+): Promise<{ scope: Scope; having: Lookup[] }> {
+  const narrowed = lookups.map((lookup): Lookup => {
+    const suffix = lookup.series?.type.family.suffixOf?.(release) ?? release.slice(1);
+    return {
+      ...lookup,
+      namePatterns: lookup.namePatterns.map((pattern) => pattern.replace(/\*$/, `${suffix}*`)),
+    };
+  });
+  const scope = await askRegions(regions, (region) =>
+    searchUnder(
+      regions.cloud.images(region),
+      narrowed,
+      (lookup) => lookup.ownerIn(region) ?? 'amazon',
+    ),
+  );
+  const has = (lookup: Lookup | undefined): boolean =>
+    [...scope.answers.values()].some(
+      (found) =>
+        lookup && found.get(lookup)?.some((record) => lookup.toImage(record).release === release),
+    );
+  return { scope, having: lookups.filter((_, at) => has(narrowed[at])) };
+}
+
+async function pick(
+  scope: Scope,
+  lookup: Lookup,
+  text: string,
+  fits: (entry: Target['edition']['entry']) => boolean,
+): Promise<Target> {
+  const history = await gatherHistory(scope, lookup);
+  const edition = history.editions.find(({ entry }) => fits(entry));
+  if (edition) return { lookup, history, edition };
+  const { series } = lookup;
+  const flags = series
+    ? ['-k', series.kubernetesVersion, '-t', series.type.name]
+    : ['--name', 'PATTERN', '--owner', lookup.ownerIn('') ?? ''];
+  throw await nowhere(history.scope, text, shellCommand('eks-ami', 'releases', ...flags));
+}
+
+async function nowhere(scope: Scope, text: string, listing: string): Promise<EksAmiError> {
+  requireAnswers(scope, `${text} was not found`);
+  return new EksAmiError(
+    'not-found',
+    `EC2 shows no image of ${text} in ${listOf(scope.regions, 3)}.${await hiddenHint(scope)}`,
+    {
+      nextStep: `List what there is: ${listing}`,
+    },
+  );
+}

@@ -1,0 +1,53 @@
+import { EksAmiError } from '../core/errors.js';
+import { report } from '../core/report.js';
+import { shellCommand } from '../core/shell.js';
+import { listOf } from '../core/words.js';
+import type { ReleasesResult } from '../images/history/result.js';
+import { lookupOf } from '../images/lookup.js';
+import {
+  isEksSelection,
+  parseSelection,
+  type SelectionOptions,
+  selectionFlags,
+} from '../images/selection.js';
+import { gatherHistory, hiddenHint } from './support/history.js';
+import { settleVersion } from './support/newest-version.js';
+import type { AwsOptions, RegionOptions } from './support/options.js';
+import { chooseRegions } from './support/scope.js';
+import { requireAnswers } from './support/survey.js';
+import { withCloud } from './support/with-cloud.js';
+
+export interface ReleasesOptions
+  extends AwsOptions,
+    RegionOptions,
+    Omit<SelectionOptions, 'release'> {}
+
+/** Lists the releases of one kind of image that EC2 still shows. */
+export async function releases(options: ReleasesOptions = {}): Promise<ReleasesResult> {
+  const open = parseSelection(options);
+  return withCloud(options, async (cloud) => {
+    const { scope: regions, selection } = await settleVersion(
+      await chooseRegions(cloud, options),
+      open,
+    );
+    const lookup = lookupOf(selection);
+    const { scope, editions } = await gatherHistory(regions, lookup);
+    if (editions.length === 0) {
+      requireAnswers(scope, `No release of ${lookup.label} was found`);
+      throw new EksAmiError(
+        'not-found',
+        `EC2 shows no image of ${lookup.label} in ${listOf(scope.regions, 3)}.${await hiddenHint(scope)}`,
+        {
+          nextStep: `Find the cause with ${shellCommand('eks-ami', 'audit', '-r', scope.regions[0] ?? '', ...selectionFlags(selection))}`,
+        },
+      );
+    }
+    return {
+      ...report('releases', cloud.source, { errors: scope.errors, skipped: scope.skipped }),
+      ...(isEksSelection(selection) ? selection : { kubernetesVersion: null, amiType: null }),
+      select: selection,
+      regions: scope.regions,
+      releases: editions.map(({ entry }) => entry),
+    };
+  });
+}

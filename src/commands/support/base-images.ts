@@ -1,0 +1,47 @@
+import { groupBy } from '../../core/collections.js';
+import { publishedAs } from '../../drift/series.js';
+import type { ImageRecord } from '../../images/image.js';
+import { isRegionName } from '../../images/regions.js';
+
+/** Enough for an encrypted copy of a regional copy of a build on a hardened base. */
+const MOST_GENERATIONS = 5;
+
+type Records = ReadonlyMap<string, ImageRecord>;
+
+/**
+ * The EKS image that each of a team's own was built on, by the id of the latter. EC2 records only
+ * an image's parent, which may be in another region, so this climbs.
+ */
+export async function baseImagesOf(
+  images: readonly ImageRecord[],
+  home: string,
+  describe: (region: string, ids: readonly string[]) => Promise<Records | undefined>,
+): Promise<Records> {
+  const bases = new Map<string, ImageRecord>();
+  let climbing = images
+    .filter((image) => !publishedAs(image, home))
+    .map((image) => ({ id: image.id, image, region: home }));
+
+  for (let generation = 0; generation < MOST_GENERATIONS; generation++) {
+    const byRegion = groupBy(
+      climbing.filter(({ image }) => image.sourceImageId !== null),
+      ({ image, region }) => image.sourceImageRegion ?? region,
+    );
+    const steps = [...byRegion].map(async ([region, children]) => {
+      if (!isRegionName(region)) return [];
+      const parents = await describe(
+        region,
+        children.flatMap(({ image }) => image.sourceImageId ?? []),
+      );
+      return children.flatMap(({ id, image }) => {
+        const parent = parents?.get(image.sourceImageId ?? '');
+        return parent ? { id, image: parent, region } : [];
+      });
+    });
+    const reached = (await Promise.all(steps)).flat();
+    for (const { id, image, region } of reached)
+      if (publishedAs(image, region)) bases.set(id, image);
+    climbing = reached.filter(({ id }) => !bases.has(id));
+  }
+  return bases;
+}

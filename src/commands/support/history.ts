@@ -1,0 +1,32 @@
+import { type Edition, editionsOf } from '../../images/history/entries.js';
+import type { Lookup } from '../../images/lookup.js';
+import { mayBeHiddenBy, type Offer } from '../../images/offer.js';
+import { gatherOffers } from './offers.js';
+import type { Scope } from './scope.js';
+import { askRegions } from './survey.js';
+
+export interface History {
+  readonly scope: Scope;
+  readonly offers: readonly Offer[];
+  readonly editions: readonly Edition[];
+}
+
+/** Every release of one kind of image, in the regions that answer. */
+export async function gatherHistory(regions: Scope, lookup: Lookup): Promise<History> {
+  const { cloud } = regions;
+  const scope = await askRegions(regions, (region) =>
+    gatherOffers(cloud.images(region), region, [lookup]),
+  );
+  const offers = [...scope.answers.values()].flat();
+  return { scope, offers, editions: editionsOf(lookup, offers, cloud.now) };
+}
+
+/** A sentence to append where no region shows an image, if Allowed AMIs could be why. */
+export async function hiddenHint({ cloud, regions }: Scope): Promise<string> {
+  const settings = await Promise.all(regions.map((region) => cloud.images(region).allowedImages()));
+  return mayBeHiddenBy(
+    settings.includes('enabled')
+      ? 'enabled'
+      : (settings.find((setting) => setting === 'unknown') ?? 'disabled'),
+  );
+}
