@@ -35,7 +35,7 @@ export function define(command: Command): void {
   addOutputFlags(command, REPORT_FORMATS);
   command.option('--show-sensitive', 'print sensitive values and user data');
   addGateFlags(command, ALLOWABLE, { partial: false });
-  addAwsFlags(command);
+  addAwsFlags(command, { demo: 'explain a bundled, constructed plan' });
   addExamples(command, [
     ['See it on a bundled plan', 'eks-ami explain --demo'],
     ['Gate a Terraform plan', 'terraform show -json tfplan | eks-ami explain -'],

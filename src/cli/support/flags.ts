@@ -46,7 +46,10 @@ export function addRegionFlags(command: Command): void {
 }
 
 /** The flags of `AwsOptions`. */
-export function addAwsFlags(command: Command, { severalAccounts = false } = {}): void {
+export function addAwsFlags(
+  command: Command,
+  { severalAccounts = false, demo = 'answer from constructed data, with no account' } = {},
+): void {
   const repeat = severalAccounts ? '; repeat it for several accounts' : '';
   command
     .optionsGroup('AWS:')
@@ -55,7 +58,7 @@ export function addAwsFlags(command: Command, { severalAccounts = false } = {}):
     .option('--timeout <seconds>', 'for one region, retries included (default: 20)', parseSeconds)
     .option('--record <file>', "save AWS's answers as a snapshot")
     .option('--replay <file>', 'answer from a snapshot, with no network')
-    .option('--demo', 'answer from constructed data, with no account');
+    .option('--demo', demo);
 }
 
 /** The flags of `SelectionOptions`, but for `--release`, which each command words itself. */

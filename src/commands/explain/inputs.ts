@@ -52,9 +52,7 @@ async function sortFolders(
   paths: readonly string[],
 ): Promise<{ folder?: string; assemblies: CloudFormationInput[] }> {
   if (paths.length === 0) return { assemblies: [] };
-  const { isConfigurationFolder } = await import('../../io/terraform-files.js').catch(() => ({
-    isConfigurationFolder: () => false,
-  }));
+  const { isConfigurationFolder } = await import('../../io/terraform-files.js');
   const [folder, second] = paths.filter((path) => isConfigurationFolder(path));
   if (second !== undefined) {
     throw usageError(

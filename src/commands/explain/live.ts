@@ -1,6 +1,7 @@
 import type { Cloud } from '../../aws/cloud.js';
 import { compareText, groupBy, unique } from '../../core/collections.js';
 import { EksAmiError, type Failure } from '../../core/errors.js';
+import { liveQuestions } from '../../explain/terraform/live-questions.js';
 import type { LiveAnswers, LiveQuestions } from '../../explain/terraform/options.js';
 import { toImage } from '../../images/identify.js';
 import { type Image, isImageId } from '../../images/image.js';
@@ -20,9 +21,6 @@ export async function askAws(
   { plans, options }: TerraformChange,
   regionFlag: string | undefined,
 ): Promise<{ answers: LiveAnswers; errors: Failure[] }> {
-  const { liveQuestions } = await import('../../explain/terraform/live-questions.js').catch((e) =>
-    Promise.reject(e),
-  );
   const questions = liveQuestions(plans, options);
   const errors = new Map<string, Failure>();
   const ask: Ask = async (region, job) => {

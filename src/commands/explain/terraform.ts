@@ -1,5 +1,6 @@
 import { shellCommand } from '../../core/shell.js';
 import type { Analysis, Gap } from '../../explain/result.js';
+import { analyseTerraform } from '../../explain/terraform/analyse.js';
 import type { Plan } from '../../explain/terraform/model.js';
 import type { AnalysisOptions, LiveAnswers } from '../../explain/terraform/options.js';
 import type { Inputs, TerraformInput } from './inputs.js';
@@ -19,9 +20,7 @@ export async function readTerraform(
   const configuration =
     folder === undefined
       ? undefined
-      : await (
-          await import('../../io/terraform-config.js').catch((e) => Promise.reject(e))
-        ).readConfiguration(folder);
+      : await (await import('../../io/terraform-config.js')).readConfiguration(folder);
   const options = { ...given, configuration };
   const gaps: Gap[] = (configuration?.problems ?? []).map(({ location, message, nextStep }) => ({
     message: `${location}: ${message}`,
@@ -33,9 +32,6 @@ export async function readTerraform(
     plans,
     options,
     analyse: async (live) => {
-      const { analyseTerraform } = await import('../../explain/terraform/analyse.js').catch((e) =>
-        Promise.reject(e),
-      );
       const analysis = await analyseTerraform(plans, { ...options, live });
       return { ...analysis, gaps: [...analysis.gaps, ...gaps] };
     },

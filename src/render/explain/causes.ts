@@ -12,25 +12,23 @@ import {
   styled,
 } from '../document/blocks.js';
 import { chainLines } from './chain.js';
-import { fold, type Layout, more } from './layout.js';
+import { fold, type Layout, more, onlyOnce } from './layout.js';
 
 /** Each cause that matters with its chain, evidence and remedies; then a line for each other. */
 export function causeBlocks(causes: readonly Cause[], links: Links, layout: Layout): Block[] {
   const telling = causes.filter((cause) => layout.harmless || !isHarmless(links.effectOf(cause)));
   const { shown } = fold(telling, layout.causes);
-  const offered = new Set<string>();
-  const isNew = (remedy: Remedy): boolean =>
-    offered.size < offered.add(JSON.stringify(remedy)).size;
+  const isNew = onlyOnce();
   const blocks = shown.flatMap((cause) => [
     section(titleOf(cause), [{ type: 'tree', lines: chainLines(cause, links, layout) }]),
-    ...evidenceBlocks(cause, layout),
+    ...evidenceBlocks({ ...cause, evidence: cause.evidence.filter(isNew) }, layout),
     ...cause.remedies.filter(isNew).flatMap((remedy) => remedyBlocks(remedy, layout)),
   ]);
   return [...blocks, ...foldedCauses(telling.slice(shown.length), layout)];
 }
 
 /** A sentence and what it leads in. A terminal indents the one under the other. */
-export function leadIn(text: Line, body: readonly Block[], { medium }: Layout): Block[] {
+function leadIn(text: Line, body: readonly Block[], { medium }: Layout): Block[] {
   return medium === 'terminal' ? [section(text, body)] : [{ type: 'paragraph', text }, ...body];
 }
 

@@ -88,7 +88,7 @@ function factsOf({ step, impact, children }: Node, room: number, layout: Layout)
   const note = step.note ?? (passesOn ? undefined : impact?.reason);
   return [
     ...(detail ? [styled('dim', whole ? detail : shortenPath(detail, room))] : []),
-    ...changeLines(changes, layout),
+    ...changeLines(changes, room, layout),
     ...(note ? [note] : []),
   ];
 }

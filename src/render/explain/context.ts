@@ -97,13 +97,17 @@ export function harmlessBlocks(result: ExplainResult, links: Links, layout: Layo
   );
 }
 
-export function gapBlocks(gaps: readonly Gap[], layout: Layout): Block[] {
-  const distinct = [...new Map(gaps.map((gap) => [gap.message, gap])).values()];
+export function gapBlocks(
+  gaps: readonly Gap[],
+  isNew: (value: unknown) => boolean,
+  layout: Layout,
+): Block[] {
+  const distinct = gaps.filter(({ message }) => isNew(message));
   const { shown, left } = fold(distinct, layout.items);
   const sections = shown.map((gap) =>
     section(styled(gap.blocking ? 'error' : 'strong', gap.blocking ? 'Cannot tell' : 'Note'), [
       paragraph(`${gap.message} ${gap.settledBy}`),
-      ...(gap.command ? [command(gap.command)] : []),
+      ...(gap.command && isNew(gap.command) ? [command(gap.command)] : []),
     ]),
   );
   return [...sections, ...more(left, 'gap').map((line) => paragraph(line))];

@@ -18,8 +18,7 @@ const ANSWERS: Readonly<Record<Verdict, (impacts: readonly Impact[]) => string>>
     `Nodes will ${areRemoved(impacts) ? 'be removed' : 'roll'}${sizeOf(impacts)}.`,
   'plan-failed': () => 'The plan failed.',
   unknown: (impacts) => `Nodes may roll${sizeOf(impacts)}. This input cannot tell.`,
-  'nodes-on-next-launch': (impacts) =>
-    `Running nodes stay; new ones will differ${sizeOf(impacts)}.`,
+  'nodes-on-next-launch': (impacts) => `Running nodes stay; new ones may differ${sizeOf(impacts)}.`,
   phantom: () => 'No node will roll: the node changes shown come to nothing.',
   safe: (impacts) => `No node will roll: ${plural(impacts.length, 'harmless change')}.`,
   'no-change': () => 'Nothing changes.',
@@ -63,8 +62,12 @@ export function headlineOf(result: ExplainResult, links: Links): Block {
   return headline(verdictTone(verdict), sentences.filter(Boolean).join(' '));
 }
 
-function reasonOf({ verdict, causes }: ExplainResult, links: Links): string | undefined {
-  if (isHarmless(verdict) || verdict === 'unknown' || verdict === 'phantom') return undefined;
+function reasonOf(result: ExplainResult, links: Links): string | undefined {
+  const { verdict, causes, gaps, errors } = result;
+  if (errors.length > 0) return 'AWS did not answer everything.';
+  if (isHarmless(verdict))
+    return gaps.length > 0 ? 'Not everything was judged: see below.' : undefined;
+  if (verdict === 'unknown' || verdict === 'phantom') return undefined;
   const worst = causes.filter((cause) => links.effectOf(cause) === verdict);
   const [kind, other] = unique(worst.map((cause) => cause.kind));
   if (other !== undefined) return `There are ${worst.length} causes.`;

@@ -62,3 +62,9 @@ export function more(left: number, what: string): Styled[] {
     ? [styled('dim', `and ${plural(left, `more ${what}`)}; --verbose shows all`)]
     : [];
 }
+
+/** A filter that passes each value the first time only, so that no advice is given twice. */
+export function onlyOnce(): (value: unknown) => boolean {
+  const seen = new Set<string>();
+  return (value) => seen.size < seen.add(JSON.stringify(value)).size;
+}

@@ -6,9 +6,10 @@ import { fold, type Layout, more } from './layout.js';
 const CONTEXT = 16;
 /** Longer names are not lined up: the values would have no room. */
 const ALIGNED_UP_TO = 24;
+const FORCES = ' (forces replacement)';
 
-/** One line for each attribute: `release_version  old → new`. */
-export function changeLines(changes: readonly ValueChange[], layout: Layout): Line[] {
+/** `release_version  old → new` for each attribute, with the values below it if they need the room. */
+export function changeLines(changes: readonly ValueChange[], room: number, layout: Layout): Line[] {
   const forcingFirst = changes.toSorted(
     (a, b) => Number(b.forcesReplacement ?? false) - Number(a.forcesReplacement ?? false),
   );
@@ -18,10 +19,13 @@ export function changeLines(changes: readonly ValueChange[], layout: Layout): Li
       length > ALIGNED_UP_TO ? widest : Math.max(widest, length),
     0,
   );
-  const lines = shown.map(({ attribute, from, to, forcesReplacement }): Line => {
-    const [before, after] = shortenPair(spell(from), spell(to), layout.valueWidth);
-    const change = `${attribute.padEnd(width)}  ${before} → ${after}`;
-    return forcesReplacement ? [change, ' ', styled('error', '(forces replacement)')] : change;
+  const lines = shown.flatMap((change): Line[] => {
+    const values = valuesOf(change, layout.valueWidth);
+    const mark = change.forcesReplacement ? FORCES : '';
+    const line = `${change.attribute.padEnd(width)}  ${values.join(' ')}`;
+    if (line.length + mark.length <= room) return [[line, styled('error', mark)]];
+    const below = values.join(' ').length + 2 <= room ? [values.join(' ')] : values;
+    return [[change.attribute, styled('error', mark)], ...below.map((text) => `  ${text}`)];
   });
   return [...lines, ...more(left, 'attribute')];
 }
@@ -31,6 +35,12 @@ export function shortenPath(path: string, width: number): string {
   if (path.length <= width || !/^\/\S+$/.test(path)) return path;
   const from = path.indexOf('/', path.length - width + 1);
   return from < 0 ? path : `…${path.slice(from)}`;
+}
+
+/** Two sides that read alike are a placeholder, such as `(sensitive)`, which is said once. */
+function valuesOf({ from, to }: ValueChange, width: number): string[] {
+  const [before, after] = shortenPair(spell(from), spell(to), width);
+  return from === to ? [before] : [before, `→ ${after}`];
 }
 
 function spell(value: string | null): string {

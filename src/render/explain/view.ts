@@ -16,7 +16,7 @@ import {
   untracedBlocks,
 } from './context.js';
 import { headlineOf } from './headline.js';
-import { EVERYTHING, type Layout, USUAL } from './layout.js';
+import { EVERYTHING, type Layout, onlyOnce, USUAL } from './layout.js';
 
 export function terminalView(gate: Gate): View<ExplainResult> {
   return (result, { verbose }) =>
@@ -27,6 +27,9 @@ export function terminalView(gate: Gate): View<ExplainResult> {
 export function explainBlocks(result: ExplainResult, gate: Gate, layout: Layout): Block[] {
   const links = linksOf(result);
   const options = { verbose: layout.harmless };
+  const doubts = result.gaps.filter(({ blocking }) => blocking);
+  const notes = result.gaps.filter(({ blocking }) => !blocking);
+  const isNew = onlyOnce();
   return [
     headlineOf(result, links),
     ...causeBlocks(result.causes, links, layout),
@@ -34,16 +37,10 @@ export function explainBlocks(result: ExplainResult, gate: Gate, layout: Layout)
     ...planErrorBlocks(result.planErrors, layout),
     ...findingBlocks(result.audit, options),
     ...imageBlocks(result.images, layout),
-    ...gapBlocks(
-      result.gaps.filter(({ blocking }) => blocking),
-      layout,
-    ),
+    ...gapBlocks(doubts, isNew, layout),
     ...harmlessBlocks(result, links, layout),
     ...groupBlocks(result, layout),
-    ...gapBlocks(
-      result.gaps.filter(({ blocking }) => !blocking),
-      layout,
-    ),
+    ...gapBlocks(notes, isNew, layout),
     ...failureBlocks(result.errors, options),
     paragraph(styled('dim', closingLine(result, gate))),
   ];
