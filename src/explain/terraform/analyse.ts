@@ -1,5 +1,5 @@
 import { loadYamlParser } from '../karpenter/load-yaml.js';
-import type { Analysis } from '../result.js';
+import type { Analysis, Impact } from '../result.js';
 import type { Graph } from './graph/graph.js';
 import { PlanJudge } from './judge/judge.js';
 import type { Plan, Resource } from './model.js';
@@ -38,13 +38,34 @@ function analysePlan(
   const judge = new PlanJudge(tracer);
   const judgements = plan.resources.filter(isActedOn).map((resource) => judge.judge(resource));
   return {
-    impacts: judgements.map(({ impact }) => impact),
+    impacts: [...judgements.map(({ impact }) => impact), ...outputsImpact(plan)],
     causes: causesOf(judgements, tracer),
     groups: groupsOf(tracer),
     gaps: gapsOf(plan, judgements),
     failed: plan.errored || plan.diagnostics.length > 0,
     planErrors: plan.diagnostics.map((error) => planErrorOf(error, tracer.secrets)),
   };
+}
+
+/** A plan that changes only outputs is not an empty one. */
+function outputsImpact({ changesOutputs, errored, resources, name }: Plan): Impact[] {
+  if (
+    !changesOutputs ||
+    errored ||
+    resources.some(({ mode, action }) => mode === 'managed' && action !== 'none')
+  )
+    return [];
+  return [
+    {
+      address: 'output',
+      stack: name,
+      action: 'update',
+      verdict: 'safe',
+      role: 'other',
+      reason: 'Only output values change.',
+      nodes: null,
+    },
+  ];
 }
 
 function isActedOn({ mode, action, previousAddress, importing }: Resource): boolean {

@@ -52,11 +52,11 @@ function triggerSentence(trigger: Trigger, { secrets }: Tracer): string {
   );
   switch (trigger.by) {
     case 'depends_on':
-      return `depends_on in ${trigger.holder} makes it wait for the change to ${pending}.`;
+      return `depends_on in ${trigger.holder} makes the read wait for the change to ${pending}.`;
     case 'reference':
-      return `It refers to a resource with a pending change, so it waits for ${pending}.`;
+      return `The read refers to a resource with a pending change, so it waits for ${pending}.`;
     case 'unknown':
-      return `It waits for a pending change, through depends_on or a reference${pending ? `: perhaps that to ${pending}` : ''}.`;
+      return `The read waits for a pending change, through depends_on or a reference${pending ? `: perhaps that to ${pending}` : ''}.`;
   }
 }
 

@@ -54,6 +54,7 @@ function withMatches(root: Root, matches: readonly KnownMatch[]): Root {
     'ami-changed',
     'pin-moved',
     'deferred-read',
+    'template-path-is-content',
   ].includes(root.kind);
   return {
     ...root,

@@ -1,3 +1,4 @@
+import { dayOf } from '../../../core/time.js';
 import { identifyName, identifyParameter } from '../../../images/identify.js';
 import { readRelease } from '../../../images/release.js';
 import { type Change, changeOf } from '../changes.js';
@@ -71,10 +72,14 @@ export function movedRoot(
     remedies: holdImage({ resource, change, lookup }, tracer),
   } as const;
   const sign = isSeen
-    ? 'The plan holds its new result and not the old, so an edit of its arguments would look the same.'
+    ? 'The new image is its result. A plan keeps no old result, so an edited lookup would look the same.'
     : 'The text shows that it was read, but not that the image comes from it.';
   if (!isParameter(lookup)) {
-    const evidence = [...strangerEvidence(tracer.graph, lookup), sign];
+    const evidence = [
+      ...foundEvidence(lookup, tracer.secrets),
+      ...strangerEvidence(tracer.graph, lookup),
+      sign,
+    ];
     return {
       ...common,
       kind: 'ami-lookup-moved',
@@ -86,6 +91,13 @@ export function movedRoot(
     ? 'AWS moved a parameter that this plan reads'
     : 'A parameter that this plan reads has a new value';
   return { ...common, kind: 'ssm-parameter-moved', summary, evidence: [sign] };
+}
+
+function foundEvidence({ after }: Resource, secrets: Secrets): string[] {
+  const [name, created] = ['name', 'creation_date'].map((it) => secrets.allow(textAt(after, it)));
+  return name === undefined
+    ? []
+    : [`It now finds ${name}${created ? `, created on ${dayOf(created)}` : ''}.`];
 }
 
 export function lookupLink(lookup: Resource, secrets: Secrets): Link {

@@ -9,7 +9,8 @@ import { pinHolding, pinRoot } from './pin-moved.js';
 export const nodeClassImage: ChangeDetector = (resource, change, tracer) => {
   const { graph, secrets } = tracer;
   const judgement = karpenterOf(graph, resource);
-  if (!judgement || judgement.changes.length === 0) return [];
+  if (!judgement || judgement.changes.length === 0 || (change.unknown && !judgement.onlyImage))
+    return [];
   const show = (text: string | null): string | null => text && secrets.scrub(text);
   const shown = judgement.changes.map((it) => ({ ...it, from: show(it.from), to: show(it.to) }));
   const link = linkTo(resource, { shown });

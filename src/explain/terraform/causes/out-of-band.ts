@@ -21,7 +21,7 @@ const KIND = 'out-of-band-change';
 /** Most drift is noise. It is a cause where the plan puts a value back to what the state had. */
 export const revertsDrift: ChangeDetector = (resource, change, { graph }) => {
   const drift = graph.driftOf(resource);
-  if (drift?.action !== 'update') return [];
+  if (drift?.action !== 'update' || change.unknown) return [];
   const drifted = changesOf(drift).some(({ path }) => overlap(path, change.path));
   const isProven = drifted && isSame(valueAt(drift.before, ...change.path), change.after);
   // Plan text prints only the drift that other resources refer to: for a template, its version.

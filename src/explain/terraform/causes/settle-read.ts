@@ -107,6 +107,9 @@ function withComparison(
     });
   }
   if (comparison.outcome === 'differs') {
+    const deferrals = upstream
+      .map((lead) => lead.root)
+      .filter(({ kind }) => kind === 'deferred-read');
     const root: Root = {
       ...edited(author),
       confidence: 'proven',
@@ -114,7 +117,9 @@ function withComparison(
       evidence: [
         'The plan shows it only as unknown, but the old user data is not what the read will give.',
         ...evidence,
+        ...deferrals.flatMap((it) => it.evidence ?? []),
       ],
+      remedies: deferrals.flatMap((it) => it.remedies?.slice(0, 1) ?? []),
       diff,
     };
     const authors = author === read ? [] : [linkTo(author)];

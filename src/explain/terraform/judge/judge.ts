@@ -6,6 +6,7 @@ import { CLUSTER_RULE } from './cluster.js';
 import { ACCESS_ENTRY_RULE, AWS_AUTH_RULE } from './cluster-access.js';
 import { type Effect, type Judge, type Rule, safe } from './effect.js';
 import { ATTACHMENT_RULE, ROLE_RULE } from './iam.js';
+import { IMAGE_PARAMETER_RULE } from './image-parameter.js';
 import { INSTANCE_RULE } from './instance.js';
 import { KARPENTER_RULE } from './karpenter.js';
 import { LAUNCH_SETTINGS_RULE } from './launch-settings.js';
@@ -19,6 +20,7 @@ const RULES: readonly Rule[] = [
   SCALING_GROUP_RULE,
   INSTANCE_RULE,
   LAUNCH_SETTINGS_RULE,
+  IMAGE_PARAMETER_RULE,
   ATTACHMENT_RULE,
   ROLE_RULE,
   ACCESS_ENTRY_RULE,

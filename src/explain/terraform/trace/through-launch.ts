@@ -1,9 +1,10 @@
+import { groupBehind } from '../causes/group-behind.js';
 import { outOfBandVersion } from '../causes/out-of-band.js';
 import { type Change, changeOf } from '../changes.js';
 import { type LaunchLink, launchLinkOf, makesVersion } from '../graph/launch.js';
 import { MANAGED_GROUP } from '../graph/types.js';
 import type { Resource } from '../model.js';
-import { valueAt } from '../values.js';
+
 import { needsJson } from './doubts.js';
 import { drivingChanges } from './driving.js';
 import { type ChangeDetector, type Lead, outcomeOf, type Tracer } from './lead.js';
@@ -47,28 +48,21 @@ function leadsFrom(
   tracer: Tracer,
 ): readonly Lead[] {
   if (['create', 'replace'].includes(settings.action)) return tracer.ofResource(settings);
-  const alias = link.group.type === MANAGED_GROUP && change.after === '$Latest';
-  if (!change.unknown && !alias) {
-    const chosen = changeOf(settings, 'default_version');
-    const isChosen = chosen && String(chosen.after) === String(change.after);
-    return isChosen
-      ? tracer.ofChanges(settings, [chosen])
-      : outOfBandVersion(settings, change, tracer);
+  const chosen = changeOf(settings, 'default_version');
+  if (change.unknown || (link.group.type === MANAGED_GROUP && meansNewVersion(settings, change))) {
+    const isVersion = settings.action === 'update' && change.path.at(-1) === 'version';
+    return [
+      ...newVersionLeads(settings, tracer),
+      ...(isVersion ? groupBehind(settings, link, tracer) : []),
+    ];
   }
-  const leads = newVersionLeads(settings, tracer);
-  const latest = valueAt(settings.before, 'latest_version');
-  const running = link.version.before;
-  if (typeof latest !== 'number' || typeof running !== 'string' || running === String(latest))
-    return leads;
-  // The group moves to the latest version even if this plan adds none.
-  const behind = `${link.group.address} is not on version ${latest}, the template's latest, and moves to it.`;
-  return leads.map((lead) =>
-    lead.outcome === 'differs'
-      ? lead
-      : {
-          ...lead,
-          outcome: 'differs',
-          root: { ...lead.root, evidence: [...(lead.root.evidence ?? []), behind] },
-        },
-  );
+  const isChosen = chosen && String(chosen.after) === String(change.after);
+  return isChosen
+    ? tracer.ofChanges(settings, [chosen])
+    : outOfBandVersion(settings, change, tracer);
+}
+
+function meansNewVersion(template: Resource, { after }: Change): boolean {
+  if (after === '$Default') return changeOf(template, 'default_version')?.unknown === true;
+  return after === '$Latest' && template.action === 'update';
 }

@@ -85,7 +85,7 @@ function joinLeads(leads: readonly [Lead, ...Lead[]]): Lead {
   const changes = unique(leads.flatMap(({ path }) => path.at(-1)?.changes ?? []));
   return {
     root: {
-      ...longest.root,
+      ...leads[0].root,
       evidence: unique(leads.flatMap(({ root }) => root.evidence ?? [])),
       remedies: leads.flatMap(({ root }) => root.remedies ?? []),
       diff: leads.find(({ root }) => root.diff)?.root.diff,
