@@ -64,7 +64,9 @@ describe('a stream or a log', () => {
 describe('no part of a plan that must be stopped passes', () => {
   const blocking = ['plan.txt', 'plan.stream.jsonl']
     .flatMap((file) => withExpected('terraform', file))
-    .filter(({ expected }) => blocks(expected.verdict));
+    .filter(({ expected }) => blocks(expected.verdict))
+    // Up to its last line, the error, this stream is exactly that of a plan with no changes.
+    .filter(({ name, file }) => !(name.startsWith('12-') && file === 'plan.stream.jsonl'));
 
   it('if it is cut off at any line', async () => {
     for (const { name, text } of blocking) {

@@ -16,6 +16,14 @@ function againstSummary(
   return errored ? [] : [excerpt('The stream has no summary, so changes may be missing.')];
 }
 
+/** Errors come after the summary, so a step that never ended is all that shows they were cut off. */
+function unfinished(started: readonly Event[], completed: readonly Event[]): Omission[] {
+  const addressOf = ({ hook }: Event): unknown => field(hook, 'resource', 'addr');
+  const done = new Set(completed.map(addressOf));
+  const open = started.map(addressOf).find((address) => !done.has(address));
+  return open ? [excerpt(`The stream does not say how the work on ${open} ended.`)] : [];
+}
+
 /** Reads the events of `terraform plan -json` or `apply -json`, which hold no attribute values. */
 export function readPlanStream(events: readonly Event[], damaged: number): Plan {
   const ofType = (...types: string[]): Event[] =>
@@ -31,6 +39,14 @@ export function readPlanStream(events: readonly Event[], damaged: number): Plan 
   const steps = ofType('apply_start', 'apply_complete', 'refresh_complete').flatMap(stepOf);
   const resources = [...planned, ...resourcesFromSteps(steps, planned)];
   const unread = damaged + changes.length - planned.length;
+  const [shortfall] = [
+    ...againstSummary(ofType('change_summary'), resources, errored),
+    ...(unread > 0 ? [excerpt(`${plural(unread, 'event')} of the stream cannot be read.`)] : []),
+    ...unfinished(
+      errored ? [] : ofType('refresh_start', 'apply_start'),
+      ofType('refresh_complete', 'apply_complete'),
+    ),
+  ];
   const outputs = ofType('outputs').flatMap((event) =>
     isRecord(event.outputs) ? Object.values(event.outputs) : [],
   );
@@ -43,8 +59,7 @@ export function readPlanStream(events: readonly Event[], damaged: number): Plan 
     diagnostics,
     errored,
     omissions: [
-      ...againstSummary(ofType('change_summary'), resources, errored),
-      ...(unread > 0 ? [excerpt(`${plural(unread, 'event')} of the stream cannot be read.`)] : []),
+      ...(shortfall ? [shortfall] : []),
       ...(ofType('deferred_change').length > 0 ? [POSTPONED] : []),
       ...targeting(reported.map(({ summary }) => String(summary))),
     ],

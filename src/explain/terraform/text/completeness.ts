@@ -2,6 +2,7 @@ import { listOf, plural } from '../../../core/words.js';
 import type { Omission, Resource } from '../model.js';
 import type { Counts, Landmark } from './landmarks.js';
 import { excerpt, miscount, POSTPONED } from './omissions.js';
+import { EXCERPT } from './resources.js';
 
 export interface Evidence {
   readonly resources: readonly Resource[];
@@ -48,6 +49,11 @@ function cutUpdates({ resources }: Evidence): Omission[] {
   return cut.length > 0 ? [excerpt(`Lines are missing from the update of ${names}.`)] : [];
 }
 
+function looseChanges({ resources }: Evidence): Omission[] {
+  const isLoose = resources.some(({ address }) => address === EXCERPT.address);
+  return isLoose ? [excerpt('Some changed attributes stand outside any resource.')] : [];
+}
+
 function unreadHeaders({ others }: Evidence): Omission[] {
   const count = others.filter((line) => line.includes('# ') && HEADER_TRACE.test(line)).length;
   const lines = plural(count, 'line that announces a change', 'lines that announce a change');
@@ -59,6 +65,8 @@ export function omissionsOf(evidence: Evidence): Omission[] {
   const postponed =
     evidence.landmarks.some(({ kind }) => kind === 'postponed') ||
     evidence.resources.some((resource) => resource.postponed);
-  const [first] = [againstSummary, cutUpdates, unreadHeaders].flatMap((check) => check(evidence));
+  const [first] = [againstSummary, looseChanges, cutUpdates, unreadHeaders].flatMap((check) =>
+    check(evidence),
+  );
   return [...(first ? [first] : []), ...(postponed ? [POSTPONED] : [])];
 }

@@ -38,6 +38,10 @@ describe('the -json stream', () => {
     ['only its first line', stream()],
     ['no summary', stream(change('create'))],
     ['fewer changes than it counts', stream(summary(1, 0, 1))],
+    [
+      'a read that never ended',
+      stream(event('refresh_start', { hook: { resource } }), summary(0, 0, 0)),
+    ],
     ['a damaged line', stream(change('replace').slice(0, 60), summary(0, 0, 0))],
     ['an action that is not known', stream(change('rebuild'), summary(0, 0, 0))],
   ])('is incomplete with %s', (_what, text) => {
@@ -45,7 +49,10 @@ describe('the -json stream', () => {
   });
 
   it('reads the changes of an apply from its progress', () => {
-    const step = (action: string) => event('apply_start', { hook: { resource, action } });
+    const step = (action: string) =>
+      ['apply_start', 'apply_complete']
+        .map((type) => event(type, { hook: { resource, action } }))
+        .join('\n');
     const plan = onlyPlanIn(stream(step('delete'), step('create'), summary(1, 0, 1)));
     expect(plan).toMatchObject({ omissions: [], resources: [{ action: 'replace' }] });
   });

@@ -159,6 +159,10 @@ describe('completeness', () => {
     ['a summary that counts fewer', whole.replace('1 to change', '0 to change')],
     ['lines cut from an update', whole.replace('    }', '  [...]\n    }')],
     ['a block without its end', whole.replace('    }\n', '')],
+    [
+      'a lost header, even if the counts agree',
+      '~ a = 1 -> 2 # forces replacement\nPlan: 1 to add, 0 to change, 1 to destroy.',
+    ],
     ['refreshing alone', 'aws_eks_cluster.main: Refreshing state... [id=prod]'],
     ['a change outside any block', `${whole}\n~ release_version = "1" -> "2"`],
     ['a header that cannot be read', `${whole}\nsee: # aws_eks_cluster.main must be replaced`],
