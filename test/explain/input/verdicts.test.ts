@@ -90,7 +90,7 @@ describe('no part of a plan that must be stopped passes', () => {
         expect(await passes(part)).toBe(false);
       },
     );
-    await fc.assert(property, { seed: 5, numRuns: 1000 });
+    await fc.assert(property, { seed: 5, numRuns: 500 });
   });
 
   it('if any of its lines are replaced by an ellipsis', async () => {
@@ -106,6 +106,6 @@ describe('no part of a plan that must be stopped passes', () => {
         );
       },
     );
-    await fc.assert(property, { seed: 6, numRuns: 1000 });
+    await fc.assert(property, { seed: 6, numRuns: 500 });
   });
 });

@@ -42,6 +42,7 @@ export function readPlanStream(events: readonly Event[], damaged: number): Plan 
   const [shortfall] = [
     ...againstSummary(ofType('change_summary'), resources, errored),
     ...(unread > 0 ? [excerpt(`${plural(unread, 'event')} of the stream cannot be read.`)] : []),
+    ...(errored || ofType('version').length > 0 ? [] : [excerpt('The stream lacks its start.')]),
     ...unfinished(
       errored ? [] : ofType('refresh_start', 'apply_start'),
       ofType('refresh_complete', 'apply_complete'),

@@ -42,6 +42,7 @@ describe('the -json stream', () => {
       'a read that never ended',
       stream(event('refresh_start', { hook: { resource } }), summary(0, 0, 0)),
     ],
+    ['no first line', summary(0, 0, 0)],
     ['a damaged line', stream(change('replace').slice(0, 60), summary(0, 0, 0))],
     ['an action that is not known', stream(change('rebuild'), summary(0, 0, 0))],
   ])('is incomplete with %s', (_what, text) => {
