@@ -1,3 +1,4 @@
+import { unique } from '../core/collections.js';
 import { listOf, plural } from '../core/words.js';
 import type { DescribeResult, ReleaseEntry, ReleasesResult } from '../images/history/result.js';
 import { describeSelection } from '../images/selection.js';
@@ -43,7 +44,7 @@ export function releasesView(result: ReleasesResult, options: ViewOptions): Bloc
 }
 
 export function describeView(result: DescribeResult, options: ViewOptions): Block[] {
-  const { amiType, kubernetesVersion, release, name, builtOn, otherVersions } = result;
+  const { amiType, kubernetesVersion, release, name, builtOn } = result;
   const status = statusOf(result, options);
   const facts: [string, Line | null][] = [
     ['Name', name],
@@ -53,10 +54,7 @@ export function describeView(result: DescribeResult, options: ViewOptions): Bloc
     ['Built on', builtOn?.name ?? null],
     ['Age', plural(result.ageDays, 'day')],
     ['Status', status.length > 0 ? status : null],
-    [
-      'Also for',
-      otherVersions.length > 0 ? `Kubernetes ${listOf(otherVersions)}; choose with -k` : null,
-    ],
+    ['Also fits', alternativesTo(result)],
   ];
   const answer =
     amiType === null
@@ -71,6 +69,19 @@ export function describeView(result: DescribeResult, options: ViewOptions): Bloc
     imageTable(result.images),
     ...closingBlocks(result, options),
   ];
+}
+
+function alternativesTo({ amiType, alsoFits }: DescribeResult): string | null {
+  const versions = alsoFits
+    .filter((other) => other.amiType === amiType)
+    .map((other) => other.kubernetesVersion)
+    .reverse();
+  const types = unique(alsoFits.map((other) => other.amiType)).filter((other) => other !== amiType);
+  const choices = [
+    versions.length > 0 ? `-k ${versions.join(', ')}` : [],
+    types.length > 0 ? `-t ${types.join(', ')}` : [],
+  ];
+  return choices.flat().join('; ') || null;
 }
 
 function statusOf(entry: ReleaseEntry, { verbose }: ViewOptions): Styled[] {

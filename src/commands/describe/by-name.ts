@@ -1,4 +1,3 @@
-import { unique } from '../../core/collections.js';
 import { EksAmiError, usageError } from '../../core/errors.js';
 import { shellCommand } from '../../core/shell.js';
 import { listOf } from '../../core/words.js';
@@ -7,6 +6,7 @@ import type { AmiType } from '../../images/families/family.js';
 import { floatingAliasType } from '../../images/karpenter.js';
 import { parseKubernetesVersion } from '../../images/kubernetes.js';
 import { type Lookup, lookupOf } from '../../images/lookup.js';
+import { exactPattern } from '../../images/name-pattern.js';
 import { readRelease, type Spelling } from '../../images/release.js';
 import { parseNamed, parseSelection, type SelectionOptions } from '../../images/selection.js';
 import { gatherHistory, hiddenHint } from '../support/history.js';
@@ -21,7 +21,7 @@ export type Narrowing = Pick<SelectionOptions, 'kubernetesVersion' | 'amiType' |
 /** Checks the text, and returns the way to find what it names. */
 export function finderOf(text: string, options: Narrowing): (scope: Scope) => Promise<Target> {
   if (options.owner !== undefined) {
-    const lookup = lookupOf(parseNamed(text, options.owner));
+    const lookup = lookupOf(parseNamed(exactPattern(text), options.owner));
     return (scope) => pick(scope, lookup, text, () => true);
   }
   const floating = floatingAliasType(text);
@@ -90,12 +90,7 @@ async function findRelease(
   const [lookup] = having;
   if (!lookup) throw await nowhere(scope, text, 'eks-ami releases');
   const target = await pick(scope, lookup, text, (entry) => entry.release === release);
-  const others = having
-    .slice(1)
-    .flatMap(({ series }) =>
-      series && series.type === lookup.series?.type ? series.kubernetesVersion : [],
-    );
-  return { ...target, otherVersions: unique(others).reverse() };
+  return { ...target, others: having.slice(1).flatMap(({ series }) => series ?? []) };
 }
 
 async function withRelease(

@@ -27,7 +27,7 @@ export async function describe(options: DescribeOptions): Promise<DescribeResult
       history,
       edition,
       findings,
-      otherVersions = [],
+      others = [],
     } = await find(await chooseRegions(cloud, options));
     const { entry, images } = edition;
     const [region = '', id = ''] = Object.entries(entry.amis)[0] ?? [];
@@ -42,7 +42,10 @@ export async function describe(options: DescribeOptions): Promise<DescribeResult
       ssmParameter: lookup.parameter,
       description: record?.description ?? null,
       builtOn: record && !lookup.series ? await baseOf(cloud, region, record) : null,
-      otherVersions,
+      alsoFits: others.map(({ type, kubernetesVersion }) => ({
+        amiType: type.name,
+        kubernetesVersion,
+      })),
       images,
     };
   });

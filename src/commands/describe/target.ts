@@ -1,5 +1,6 @@
 import type { Edition } from '../../images/history/entries.js';
 import type { DescribeFinding } from '../../images/history/result.js';
+import type { Series } from '../../images/identify.js';
 import type { Lookup } from '../../images/lookup.js';
 import type { History } from '../support/history.js';
 
@@ -9,5 +10,6 @@ export interface Target {
   readonly history: History;
   readonly edition: Edition;
   readonly findings?: readonly DescribeFinding[];
-  readonly otherVersions?: readonly string[];
+  /** The other series that the text fits. */
+  readonly others?: readonly Series[];
 }

@@ -1,6 +1,6 @@
 import type { Finding, Report } from '../../core/report.js';
 import type { Image } from '../image.js';
-import type { Selection } from '../selection.js';
+import type { EksSelection, Selection } from '../selection.js';
 
 /** One release across the regions that answered. For a custom source, one name of an image. */
 export interface ReleaseEntry {
@@ -43,7 +43,7 @@ export interface DescribeResult extends Report<'describe', DescribeFinding>, Rel
   readonly description: string | null;
   /** The EKS image that a team's own was built on, where EC2 records that. */
   readonly builtOn: Image | null;
-  /** The other Kubernetes versions that have this release, where none was given. */
-  readonly otherVersions: readonly string[];
+  /** Where the name leaves the version or the type open: the other plain x86 images that it fits. */
+  readonly alsoFits: readonly EksSelection[];
   readonly images: Readonly<Record<string, Image>>;
 }
