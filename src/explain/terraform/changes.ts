@@ -1,5 +1,5 @@
 import { once } from './graph/remember.js';
-import type { Path, Resource } from './model.js';
+import type { Resource } from './model.js';
 import {
   hasUnknown,
   isAttributes,
@@ -7,6 +7,7 @@ import {
   isUnset,
   MOST_LEVELS,
   Opaque,
+  type Path,
   type Value,
 } from './values.js';
 

@@ -1,6 +1,6 @@
 import type { Action } from '../result.js';
 import type { ModuleConfig } from './configuration.js';
-import type { Attributes } from './values.js';
+import type { Attributes, Path } from './values.js';
 
 /** Where a resource instance lives. `parseAddress` makes one from text. */
 export interface Address {
@@ -21,9 +21,6 @@ export interface Address {
  * - `none`: nothing, and no attribute is given. The stream, or a bare header.
  */
 export type Shown = 'all' | 'changes' | 'some' | 'none';
-
-/** Keys and indexes from a resource to one of its values: `['launch_template', 0, 'version']`. */
-export type Path = readonly (string | number)[];
 
 /** One resource instance, and what the plan does to it. */
 export interface Resource extends Address {

@@ -11,7 +11,7 @@ import {
   PARAMETER,
 } from './graph/lookups.js';
 import { USER_DATA } from './graph/types.js';
-import type { Path, Resource } from './model.js';
+import type { Resource } from './model.js';
 import { SecretSet } from './secret-set.js';
 import {
   hasUnknown,
@@ -21,6 +21,7 @@ import {
   isUnset,
   MOST_LEVELS,
   Opaque,
+  type Path,
   textAt,
   textsIn,
   type Value,

@@ -1,4 +1,5 @@
-import type { Path } from './model.js';
+/** Keys and indexes from a resource to one of its values: `['launch_template', 0, 'version']`. */
+export type Path = readonly (string | number)[];
 
 /**
  * A value that the input does not give. Two are equal only if they are the same object, so a

@@ -4,9 +4,9 @@ import { ignoreChanges } from '../fixes/blocks.js';
 import { isInEksModule } from '../fixes/eks-module.js';
 import type { Graph } from '../graph/graph.js';
 import { CLUSTER } from '../graph/types.js';
-import type { Path, Resource } from '../model.js';
+import type { Resource } from '../model.js';
 import { type ChangeDetector, startsAt } from '../trace/lead.js';
-import { valueAt } from '../values.js';
+import { type Path, valueAt } from '../values.js';
 
 interface Flag {
   readonly path: Path;

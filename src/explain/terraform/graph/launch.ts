@@ -1,7 +1,7 @@
 import { groupBy, unique } from '../../../core/collections.js';
 import { type Change, nameOf, overlap } from '../changes.js';
-import type { Path, Resource } from '../model.js';
-import { isUnset, listAt, Opaque, textAt, type Value, valueAt } from '../values.js';
+import type { Resource } from '../model.js';
+import { isUnset, listAt, Opaque, type Path, textAt, type Value, valueAt } from '../values.js';
 import type { Graph } from './graph.js';
 import { type Referred, referredBy } from './references.js';
 import { once, oncePerPair } from './remember.js';

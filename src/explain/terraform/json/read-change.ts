@@ -1,7 +1,14 @@
 import { isRecord } from '../../../core/collections.js';
 import { parseAddress } from '../address.js';
-import type { Address, Path, Resource } from '../model.js';
-import { type Attributes, isAttributes, MOST_LEVELS, UNKNOWN, type Value } from '../values.js';
+import type { Address, Resource } from '../model.js';
+import {
+  type Attributes,
+  isAttributes,
+  MOST_LEVELS,
+  type Path,
+  UNKNOWN,
+  type Value,
+} from '../values.js';
 import { type Fields, fieldsOf, listIn, malformed, textOf } from './fields.js';
 
 const ACTIONS: ReadonlyMap<string, Resource['action']> = new Map([

@@ -7,8 +7,8 @@ import {
   MANAGED_GROUP,
   TEMPLATE,
 } from '../graph/types.js';
-import type { Path, Resource } from '../model.js';
-import { textAt } from '../values.js';
+import type { Resource } from '../model.js';
+import { type Path, textAt } from '../values.js';
 import { isClearlyNoNode, servesNoNode } from './no-node.js';
 
 /** The AWS managed policies that only a cluster or its nodes have use for. */

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../core/collections.js';
-import type { Path, Resource } from '../model.js';
-import { type Attributes, Opaque, UNKNOWN, type Value } from '../values.js';
+import type { Resource } from '../model.js';
+import { type Attributes, Opaque, type Path, UNKNOWN, type Value } from '../values.js';
 import { type Heading, subjectOf, symbolOf } from './header.js';
 import { EXCERPT, resourceOf } from './resources.js';
 import { endOfString, stringValue } from './strings.js';

@@ -1,6 +1,5 @@
 import { groupBy } from '../../../core/collections.js';
-import type { Path } from '../model.js';
-import { type Attributes, Opaque, UNKNOWN, type Value } from '../values.js';
+import { type Attributes, Opaque, type Path, UNKNOWN, type Value } from '../values.js';
 import type { Container, Entry, Term } from './tree.js';
 
 /** A value before and after the change. Undefined where it is absent. */

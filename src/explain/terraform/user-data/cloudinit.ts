@@ -1,6 +1,6 @@
 import type { BlockConfig } from '../configuration.js';
-import type { Path, Resource } from '../model.js';
-import { isList, Opaque, type Value, valueAt } from '../values.js';
+import type { Resource } from '../model.js';
+import { isList, Opaque, type Path, type Value, valueAt } from '../values.js';
 import { type PartHeaders, renderMultipart } from './mime.js';
 import { BLUR, exactText, type Outline, outlineOf } from './outline.js';
 import { renderTemplate } from './template.js';
