@@ -16,7 +16,9 @@ const CHANGE_SET = 'Give a change set of the deploy too, described with --includ
 
 /** Whether something that could not be evaluated may replace the group's nodes at this deploy. */
 export function isInDoubt({ resource, exposure }: NodeGroup): boolean {
-  const isSettled = exposure.doubt?.steady ? showsEdits(resource.stack) : false;
+  const isSettled = exposure.doubt?.steady
+    ? showsEdits(resource.stack)
+    : isFullyListed(resource.stack);
   return exposure.doubtCanRoll && !isSettled;
 }
 
@@ -84,8 +86,7 @@ function unevaluated(group: NodeGroup, askAws: Pick<Gap, 'command'>): Gap[] {
   if (!doubt) return [];
   const message = `The image of ${group.resource.id} depends on ${doubt.what}.`;
   const blocking = isInDoubt(group);
-  if (!doubt.steady)
-    return [{ message, settledBy: 'Name the image in the template itself.', blocking }];
+  if (!doubt.steady) return [{ message, settledBy: CHANGE_SET, blocking }];
   if (showsEdits(group.resource.stack)) return [];
   return [
     {

@@ -5,9 +5,11 @@ import type { Gap } from '../result.js';
 import {
   allStacks,
   type DeployedStack,
+  isDeployed,
   newStack,
   type Preview,
   placeOf,
+  type Section,
   type Stack,
   type StackIdentity,
   type Template,
@@ -31,9 +33,7 @@ export interface Choice {
 /** Gives each stack the description, preview and deployed template that are its own. */
 export function matchPieces(pieces: Pieces, choice: Choice): { stacks: Stack[]; gaps: Gap[] } {
   const roots = chosen(pieces.stacks, choice.stack);
-  const descriptions = pieces.descriptions.filter(
-    ({ status }) => !/^(DELETE_COMPLETE|REVIEW_IN_PROGRESS)$/.test(status),
-  );
+  const descriptions = pieces.descriptions.filter(isDeployed);
   const unnamed = roots.filter(({ name }) => name === null);
   for (const stack of unnamed)
     nameStack(stack, [...descriptions, ...pieces.previews], choice, unnamed.length === 1);
@@ -94,7 +94,7 @@ function nameStack(
 ): void {
   const declared = Object.keys(stack.template?.parameters ?? {});
   const tops = candidates.filter(
-    (one) => one.name !== '' && isInRegion(one, choice.region ?? null),
+    (one) => one.name !== '' && isInRegion(one, choice.region ?? null) && !contradicts(one, stack),
   );
   const exact = tops.filter(
     ({ parameters }) =>
@@ -117,6 +117,18 @@ function nameStack(
   }
   stack.name = names[0] ?? null;
   stack.label = stack.name ?? stack.label;
+}
+
+/** A change set has its template's parameters, and changes only resources that it defines. */
+function contradicts(one: DeployedStack | Preview, { template }: Stack): boolean {
+  if (!('kind' in one)) return false;
+  const lacks = (section: Section | undefined, key: string): boolean =>
+    jsonAt(section, key) === undefined;
+  if ([...one.parameters.keys()].some((key) => lacks(template?.parameters, key))) return true;
+  const modified = one.changes.filter(({ action }) => action === 'update' || action === 'replace');
+  return (
+    template?.transforms.length === 0 && modified.some(({ id }) => lacks(template.resources, id))
+  );
 }
 
 function isInRegion({ id }: StackIdentity, region: string | null): boolean {

@@ -94,6 +94,8 @@ export interface Stack {
   /** Nested stacks, by their logical id. */
   readonly children: Map<string, Stack>;
   deployed?: DeployedStack;
+  /** Whether AWS was asked and has no such stack. */
+  isNew?: boolean;
   deployedTemplate?: Template;
   /** The image or release that a resource was deployed with, by logical id. */
   deployedImages?: ReadonlyMap<string, string>;
@@ -125,10 +127,15 @@ export function isFullyListed({ preview }: Stack): boolean {
 
 /** Whether the inputs show how the template differs from the deployed one. */
 export function showsEdits(stack: Stack): boolean {
-  return stack.deployedTemplate !== undefined || stack.preview !== undefined;
+  return Boolean(stack.deployedTemplate ?? stack.preview ?? stack.isNew);
 }
 
 /** Whether both the deployed template and the next one are in view. */
 export function isCompared(stack: Stack): boolean {
   return stack.template !== null && stack.deployedTemplate !== undefined;
+}
+
+/** A stack in review has had a change set, and no deploy. */
+export function isDeployed({ status }: DeployedStack): boolean {
+  return status !== 'REVIEW_IN_PROGRESS' && status !== 'DELETE_COMPLETE';
 }

@@ -11,6 +11,7 @@ export function stackGaps(roots: readonly Stack[], askAws: Pick<Gap, 'command'>)
   return [
     ...allStacks(roots).flatMap((stack) => checks.flatMap((check) => check(stack) ?? [])),
     ...unjudgedEdits(roots, askAws),
+    ...unreadNested(roots),
   ];
 }
 
@@ -107,4 +108,15 @@ function unjudgedEdits(roots: readonly Stack[], askAws: Pick<Gap, 'command'>): G
       blocking: false,
     },
   ];
+}
+
+/** The file behind a TemplateURL can be overwritten, so the deployed template may not be the next. */
+function unreadNested(roots: readonly Stack[]): Gap[] {
+  return allStacks(roots)
+    .filter(({ missing, deployedTemplate }) => missing !== undefined && deployedTemplate)
+    .map(({ label, missing }) => ({
+      message: `Edits to ${label} were not judged, since its next template was not read: ${missing}.`,
+      settledBy: 'Give that template too.',
+      blocking: false,
+    }));
 }

@@ -6,6 +6,7 @@ import { type Deploy, surveyDeploy } from '../../../explain/cloudformation/analy
 import {
   allStacks,
   type CurrentValue,
+  isDeployed,
   newStack,
   type Stack,
 } from '../../../explain/cloudformation/model.js';
@@ -60,11 +61,9 @@ export async function readDeployed(stacks: readonly Stack[], cloud: Cloud): Prom
 
 async function readStack(stack: Stack, id: string, api: StackApi): Promise<void> {
   const deployed = await api.describe(id);
-  // A stack in review has had a change set, and no deploy.
-  stack.deployed =
-    deployed && !/^(REVIEW_IN_PROGRESS|DELETE_COMPLETE)$/.test(deployed.status)
-      ? deployed
-      : undefined;
+
+  stack.deployed = deployed && isDeployed(deployed) ? deployed : undefined;
+  stack.isNew = !stack.deployed;
   if (!stack.deployed) return;
   stack.name = stack.deployed.name;
   stack.deployedTemplate = await readDeployedTemplate(await api.template(id));

@@ -8,8 +8,9 @@ import { isCluster, isLaunchSettings } from '../types.js';
 import type { Hop, Trail } from './trails.js';
 
 const SENSITIVE = '(sensitive)';
-const NOT_SHOWN = '(not in the input)';
-const AFTER_DEPLOY = '(known after deploy)';
+/** Stand-ins for values that the inputs do not hold. */
+const OLD = '(old)';
+const NEW = '(new)';
 const LONGEST_VALUE = 120;
 
 /** The trails as one tree, in which resources that several pass through appear once. */
@@ -40,14 +41,14 @@ function stepOf({ change, properties }: Hop, depth: number, note: string | undef
 
 function valuesOf(resource: Resource, property: PropertyChange): Pick<ValueChange, 'from' | 'to'> {
   const { from, to, why } = property;
-  if (why.kind === 'follows') return { from: NOT_SHOWN, to: AFTER_DEPLOY };
-  const show = (value: string | null | undefined): string | null => {
+  if (why.kind === 'follows') return { from: OLD, to: NEW };
+  const show = (value: string | null | undefined, unknown: string): string | null => {
     if (value === null) return null;
-    if (value === undefined || /^\$\{ssm:[^{}]*\}$/.test(value)) return NOT_SHOWN;
+    if (value === undefined || /^\$\{ssm:[^{}]*\}$/.test(value)) return unknown;
     if (mayBeSecret(resource, property)) return SENSITIVE;
     return value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value;
   };
-  return { from: show(from), to: show(to) };
+  return { from: show(from, OLD), to: show(to, NEW) };
 }
 
 /** Any property can hold a password, so values are shown only for the types that decide on nodes. */
@@ -65,7 +66,7 @@ function mayBeSecret(resource: Resource, { path }: PropertyChange): boolean {
 }
 
 /** A preview may print the value of a property that the template fills from a NoEcho parameter. */
-function holdsSecret({ properties }: Resource, path: readonly string[]): boolean {
+export function holdsSecret({ properties }: Resource, path: readonly string[]): boolean {
   return originsOf(at(properties, ...path)).some(
     (origin) => origin.kind !== 'resource' && origin.secret,
   );

@@ -3,7 +3,7 @@ import type { Resource } from '../evaluate/resources.js';
 import { spell } from '../evaluate/value.js';
 import { isCompared } from '../model.js';
 import { anyCertain, type Change, isImagePath } from '../trace/change.js';
-import { chainOf } from './chain.js';
+import { chainOf, holdsSecret } from './chain.js';
 import type { Explanation } from './moved.js';
 import { remedyForRename } from './remedies.js';
 import type { Hop, Trail } from './trails.js';
@@ -118,8 +118,9 @@ function unseen({ defined, id }: Resource): Partial<Explanation> {
   return defined ? {} : { summary: `${id} changes`, confidence: 'possible' };
 }
 
-function userDataDiff({ properties }: Hop): readonly string[] | undefined {
-  const { from, to } = properties.find(({ path }) => path.at(-1) === 'UserData') ?? {};
+function userDataDiff({ change: { resource }, properties }: Hop): readonly string[] | undefined {
+  const { path = [], from, to } = properties.find(({ path }) => path.at(-1) === 'UserData') ?? {};
+  if (holdsSecret(resource, path) && resource.stack.preview) return undefined;
   const comparison = from && to ? compareUserData(from, to) : undefined;
   return comparison?.outcome === 'differs' ? comparison.diff() : undefined;
 }

@@ -22,6 +22,7 @@ export function remediesForMove(moved: Moved, trails: readonly Trail[]): Remedy[
     .filter((group) => group.type === AUTO_SCALING_GROUP && policyOf(group).rolls === 'yes');
   return [
     ...[...places].map(([holder, path]) => pin(moved, holder, path)),
+    ...(places.size > 0 && moved.from === null ? lookUp(moved.origin) : []),
     ...[...new Set(rolled)].map(dropPolicy),
   ];
 }
@@ -32,13 +33,13 @@ function pin({ from, origin }: Moved, holder: Resource, path: readonly string[])
   const isKnown = from !== null && PLAIN_VALUE.test(from) && !origin.secret;
   const value = isKnown ? from : `DEPLOYED_${noun.toUpperCase()}`;
   const intent = `To keep today's nodes, pin the deployed ${noun}`;
-  const lookup = isKnown ? {} : { command: lookupCommand(origin) };
+
   if (noun === 'value') {
-    return { text: `${intent}: write it in ${holder.id} in place of the parameter.`, ...lookup };
+    return { text: `${intent}: write it in ${holder.id} in place of the parameter.` };
   }
   if (holder.constructPath === undefined) {
     const lines = yamlLines([holder.id, 'Properties', ...path], value);
-    return { text: `${intent} in the template:`, code: { language: 'yaml', lines }, ...lookup };
+    return { text: `${intent} in the template:`, code: { language: 'yaml', lines } };
   }
   const lines = isRelease
     ? [`releaseVersion: ${quoted(value)},`]
@@ -46,14 +47,14 @@ function pin({ from, origin }: Moved, holder: Resource, path: readonly string[])
   const where = isRelease
     ? `in the props of ${constructOf(holder)}`
     : "at the end of the stack's constructor";
-  return { text: `${intent} ${where}:`, code: { language: 'ts', lines }, ...lookup };
+  return { text: `${intent} ${where}:`, code: { language: 'ts', lines } };
 }
 
-function lookupCommand({ source, stack }: Moved['origin']): string | undefined {
-  if (source !== 'ssm-parameter' || stack.name === null) return undefined;
+function lookUp({ source, stack }: Moved['origin']): Remedy[] {
+  if (source !== 'ssm-parameter' || stack.name === null) return [];
   const query = 'Stacks[0].Parameters[?ResolvedValue]';
   const region = stack.region ? ['--region', stack.region] : [];
-  return shellCommand(
+  const command = shellCommand(
     'aws',
     'cloudformation',
     'describe-stacks',
@@ -63,16 +64,12 @@ function lookupCommand({ source, stack }: Moved['origin']): string | undefined {
     '--query',
     query,
   );
+  return [{ text: 'This shows what is deployed:', command }];
 }
 
 /** An override works under every construct, and unlike a new `machineImage` keeps the user data. */
 function overrideLines(constructPath: string, path: readonly string[], value: string): string[] {
-  return [
-    `const path = ${quoted(constructPath)};`,
-    'const launch = this.node.findAll().find((c) => c.node.path === path);',
-    '(launch as cdk.CfnResource).addPropertyOverride(',
-    `  ${quoted(path.join('.'))}, ${quoted(value)});`,
-  ];
+  return callOn(constructPath, 'addPropertyOverride', path.join('.'), value);
 }
 
 function yamlLines(path: readonly string[], value: string): string[] {
@@ -93,12 +90,18 @@ function dropPolicy(group: Resource): Remedy {
 
 export function remedyForRename(from: Resource, to: Resource): Remedy {
   if (to.constructPath === undefined) return { text: `Call it ${from.id} again.` };
-  const lines = [
-    `const path = ${quoted(to.constructPath)};`,
-    'const moved = this.node.findAll().find((c) => c.node.path === path);',
-    `(moved as cdk.CfnResource).overrideLogicalId(${quoted(from.id)});`,
-  ];
+  const lines = callOn(to.constructPath, 'overrideLogicalId', from.id);
   return { text: 'To keep it, keep its logical id:', code: { language: 'ts', lines } };
+}
+
+/** A statement that declares nothing, so that several can be pasted one after another. */
+function callOn(constructPath: string, method: string, ...args: readonly string[]): string[] {
+  return [
+    'for (const child of this.node.findAll() as cdk.CfnResource[])',
+    `  if (child.node.path === ${quoted(constructPath)})`,
+    `    child.${method}(`,
+    `      ${args.map(quoted).join(', ')});`,
+  ];
 }
 
 function constructOf({ constructPath = '' }: Resource): string {

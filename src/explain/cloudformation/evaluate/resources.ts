@@ -51,7 +51,8 @@ export function evaluateResources(roots: readonly Stack[], side: Side): Resource
 
 /** Where one template is missing the other stands in, so that only parameters can differ. */
 function templateOf(stack: Stack, side: Side['name']): Template | undefined {
-  const { template, deployedTemplate, preview } = stack;
+  const { template, deployedTemplate, preview, isNew } = stack;
+  if (side === 'deployed' && isNew) return undefined;
   if (side === 'next' || !template) return template ?? deployedTemplate;
   return (
     deployedTemplate ?? {

@@ -14,6 +14,8 @@ export interface Exposure extends ImageOrigin {
   readonly launch?: Launch;
   /** Whether what could not be evaluated is able to replace nodes. */
   readonly doubtCanRoll: boolean;
+  /** Whether an upgrade of the cluster gives it a new image. */
+  readonly followsCluster?: boolean;
 }
 
 export function exposureOf(group: Resource, launches: readonly Launch[]): Exposure {
