@@ -67,7 +67,10 @@ function isLeftOut(read: Resource, path: Path, { config }: ReadContext): boolean
 function contentsOf(read: Resource, { templates = [] }: ReadContext): Outline[] | null {
   const parts = valueAt(read.after, 'part');
   if (!isList(parts) || parts.length === 0) return null;
-  const contents = parts.map((part) => valueAt(part, 'content'));
+  // Content is required, and plan text leaves it out only if it is empty.
+  const contents = parts.map(
+    (part) => valueAt(part, 'content') ?? (read.shown === 'all' ? null : ''),
+  );
   const isUnknown = (it: Value | undefined): boolean =>
     it instanceof Opaque && it.why === 'unknown';
   const sources = contents.filter(isUnknown).length === templates.length ? [...templates] : [];

@@ -13,6 +13,8 @@ export type Fit = 'exact' | 'blurred' | 'possible' | 'no';
 
 export function outlineOf(value: Value | undefined, fromText: boolean): Outline {
   if (typeof value === 'number' || typeof value === 'boolean') return [String(value)];
+  // Plan text prints an empty string as null.
+  if (value === null && fromText) return [''];
   if (typeof value !== 'string') return [GAP];
   if (!fromText) return [value];
   // CI systems put stars in place of the secrets in a log.

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { analyseTerraform } from '../../../../src/explain/terraform/analyse';
 import {
   KNOWN_CAUSES,
   matchKnownCauses,
@@ -51,6 +52,15 @@ describe.each(Object.entries(CASES))('%s', (id, { symptom, code, nearMisses }) =
   it.each(Object.entries(nearMisses))('stays quiet on %s', (_name, scene) => {
     expect(matches(scene)).toEqual([]);
   });
+});
+
+const untraced = KNOWN_CAUSES.filter(({ id, isTraced }) => !isTraced && id in CASES);
+
+it.each(untraced)('$id brings its fix into the analysis of a plan', async ({ id, fix }) => {
+  const symptom = CASES[id]?.symptom ?? { resources: [] };
+  const plan = planOf(symptom.resources, { configuration: configOf(symptom) });
+  const { causes } = await analyseTerraform([plan]);
+  expect(causes.flatMap(({ remedies }) => remedies.map(({ text }) => text))).toContain(fix);
 });
 
 it.each(Object.entries(ERRORS))(

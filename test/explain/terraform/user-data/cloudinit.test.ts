@@ -278,6 +278,12 @@ describe('from plan text, which trims heredocs', () => {
     expect(compare(old, second({ content: 'one line' }), TEXT).outcome).toBe('same');
   });
 
+  it('an empty content is left out', () => {
+    const old = base64(MIME.replace(NODE_CONFIG, ''));
+    expect(compare(old, second({ content: undefined }), TEXT).outcome).toBe('same');
+    expect(compare(OLD, second({ content: undefined }), TEXT).outcome).toBe('differs');
+  });
+
   it('a diff shows the edit and not the trimming', () => {
     const result = compare(
       OLD,

@@ -67,6 +67,12 @@ describe('a deferred template_file', () => {
     expect(fromText(sha1('#!/bin/sh\necho "a"\n'), 'b')).toBe('cannot-tell');
   });
 
+  it('takes a variable that plan text shows as null to be empty', () => {
+    expect(outcome(base64('#join !'), '#join ${name}!', { name: null }, { shown: 'changes' })).toBe(
+      'same',
+    );
+  });
+
   it('gives up on a template that multiplies a large variable', () => {
     expect(outcome(base64('a'), '${big}'.repeat(10_000), { big: 'x'.repeat(1_000_000) })).toBe(
       'cannot-tell',
