@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { pin } from '../commands/pin.js';
 import type { PinOptions } from '../commands/pins/options.js';
+import { ADOPTION_KINDS } from '../drift/adopt/findings.js';
 import { PIN_FINDING_KINDS } from '../pins/findings.js';
 import { suggester } from '../pins/suggest.js';
 import { pinView } from '../render/pins/pin.js';
@@ -12,6 +13,7 @@ import {
   addPolicyFlags,
   addRegionFlags,
   addSelectionFlags,
+  collect,
 } from './support/flags.js';
 import { addExamples } from './support/help.js';
 import { interact } from './support/interact.js';
@@ -32,10 +34,12 @@ export function define(command: Command): void {
     .optionsGroup('Pin:')
     .option('--follow <pin>', "move only when update names it, to that pin's release")
     .option('--no-follow', 'move by its own policy again')
+    .option('--cluster <cluster>', 'a cluster that it is for, by name or ARN; repeat it or use commas', collect)
+    .option('--from-cluster <cluster>', 'pin what it runs now, as NAME_GROUP for each distinct image')
     .option('--force', 'choose again, although the pin exists');
   addLockFlag(command);
   addOutputFlags(command, REPORT_FORMATS);
-  addGateFlags(command, PIN_FINDING_KINDS, { partial: false });
+  addGateFlags(command, [...PIN_FINDING_KINDS, ...ADOPTION_KINDS], { partial: false });
   addAwsFlags(command);
   addExamples(command, [
     [
@@ -43,6 +47,7 @@ export function define(command: Command): void {
       'eks-ami pin -k 1.33 -r eu-west-1,us-east-1 --min-age 7d',
     ],
     ['A second pin, for GPU nodes', 'eks-ami pin gpu -k 1.33 -t AL2023_x86_64_NVIDIA -r us-east-1'],
+    ['Freeze what a cluster runs today', 'eks-ami pin --from-cluster prod -r us-east-1'],
     ['Production gets what staging has run', 'eks-ami pin prod --follow staging --all-regions'],
   ]);
   command.action(async (name: string | undefined, flags: PinOptions & OutputFlags) => {

@@ -11,7 +11,10 @@ export async function pin(options: PinOptions = {}): Promise<PinResult> {
   const name = parseMapName(options.pin ?? DEFAULT_MAP_NAME);
   const { lock, pins, result } = await withCloud(options, async (cloud) => {
     const lock = readLockOrEmpty(options, cloud.source);
-    return { lock, ...(await resolvePin(cloud, lock, name, options)) };
+    const { fromCluster } = options;
+    if (fromCluster === undefined) return { lock, ...(await resolvePin(cloud, lock, name, options)) };
+    const { adoptCluster } = await import('./pins/adopt-cluster.js');
+    return { lock, ...(await adoptCluster(cloud, lock, name, { ...options, fromCluster })) };
   });
   await savePins(lock, new Map(pins.map((one) => [one.name, one])), result.source);
   return result;

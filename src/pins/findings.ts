@@ -15,6 +15,7 @@ const SEVERITIES = {
   'update-unknown': 'warning',
   'moved-back': 'warning',
   'selection-changed': 'warning',
+  'ahead-of-cluster': 'warning',
   'update-available': 'info',
   'update-pending': 'info',
 } as const satisfies Record<string, Severity>;

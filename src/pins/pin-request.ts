@@ -22,6 +22,8 @@ export interface PolicyRequest {
 
 export interface PinRequest extends SelectionOptions, PolicyRequest {
   readonly force?: boolean;
+  /** The Kubernetes version to take if nothing else gives one. */
+  readonly clusterVersion?: string;
 }
 
 export interface Intent {
@@ -44,13 +46,16 @@ export function readPinRequest(lock: Lock, name: string, request: PinRequest): I
     assertSame(before, select, named);
     return { select, policy, keeps: true, target: () => ownTarget(before) };
   }
-  for (const follower of lock.pins.filter((pin) => pin.policy.follows === name))
-    assertAlike({ name, select }, follower);
+  assertFollowersFit(lock, { name, select });
   const followed = (): Target | null =>
     policy.follows === null
       ? null
       : targetOfPin(requirePin(lock, policy.follows), { name, select });
   return { select, policy, keeps: false, target: () => named ?? followed() };
+}
+
+export function assertFollowersFit({ pins }: Lock, leader: Pick<Pin, 'name' | 'select'>): void {
+  for (const pin of pins) if (pin.policy.follows === leader.name) assertAlike(leader, pin);
 }
 
 /** The policy that the pin has, with what the flags change. */
@@ -80,8 +85,13 @@ export function policyOf(
 function selectionOf(request: PinRequest, known: Selection | undefined): Selection {
   const { kubernetesVersion, amiType, ssmParameter, name, owner, release } = request;
   const given = (...values: unknown[]): boolean => values.some((value) => value !== undefined);
-  const parse = (base: SelectionOptions): Selection =>
-    requireVersion(parseSelection({ ...request, ...base }), 'A new pin');
+  const parse = (base: SelectionOptions): Selection => {
+    const open = parseSelection({ ...request, ...base });
+    const unversioned = 'amiType' in open && open.kubernetesVersion === null;
+    return unversioned && request.clusterVersion !== undefined
+      ? parse({ ...base, kubernetesVersion: request.clusterVersion })
+      : requireVersion(open, 'A new pin');
+  };
   if (known && 'amiType' in known && !given(ssmParameter, name, owner)) {
     const spelling = readRelease(release ?? '');
     return parse({

@@ -1,10 +1,14 @@
+import { unique } from '../../core/collections.js';
+import { aheadOfClusters, versionFor } from '../../pins/clusters.js';
+import { findingsOf } from '../../pins/findings.js';
+import { findClusters } from './clusters.js';
 import type { Cloud } from '../../aws/cloud.js';
 import { IncompleteError } from '../../core/errors.js';
 import { report } from '../../core/report.js';
 import { listOf } from '../../core/words.js';
 import type { Order } from '../../pins/moves/order.js';
 import { planMove } from '../../pins/moves/plan.js';
-import { findPin, type Lock, type Pin, regionsOf, withImages } from '../../pins/pin.js';
+import { findPin, type Lock, type Pin, withImages } from '../../pins/pin.js';
 import { readPinRequest } from '../../pins/pin-request.js';
 import type { PinResult } from '../../pins/result.js';
 import { settle } from '../../pins/settle.js';
@@ -28,12 +32,15 @@ export async function resolvePin(
   options: PinOptions,
 ): Promise<Pinned> {
   const before = findPin(lock, name);
+  const clusters = await findClusters(cloud, options, before);
   const { select, policy, keeps, target } = readPinRequest(lock, name, {
     ...options,
     skip: itemsOf(options.skip),
+    clusterVersion: versionFor(clusters),
   });
   const held = before?.images ?? {};
-  const asked = await regionsToAsk(cloud, options, regionsOf({ images: held }), keeps);
+  const region = [...itemsOf(options.region), ...clusters.map((cluster) => cluster.region)];
+  const asked = await regionsToAsk(cloud, { ...options, region }, Object.keys(held), keeps);
   const order: Order = {
     select,
     policy,
@@ -50,13 +57,14 @@ export async function resolvePin(
   if (move.lacks.length > 0)
     requireAll(withFailures(scope, await explainLacks(scope, order, move)), name, held);
 
-  const draft = { clusters: [], groups: [], ...before, name, select, policy };
+  const arns = unique([...(before?.clusters ?? []), ...clusters.map(({ arn }) => arn)]);
+  const draft = { name, select, policy, clusters: arns, groups: before?.groups ?? [] };
   const after = withImages(draft, { ...held, ...move.images });
   const { outcome, findings } = settle({ before, after, order, move }, stock, suggester(options));
   return {
     pins: [after],
     result: {
-      ...report('pin', cloud.source, { findings, skipped: scope.skipped }),
+      ...report('pin', cloud.source, { findings: [...findingsOf(name, aheadOfClusters(select, clusters)), ...findings], skipped: scope.skipped }),
       lock: lock.path,
       pins: [outcome],
     },
@@ -82,7 +90,7 @@ async function regionsToAsk(
   held: readonly string[],
   keeps: boolean,
 ): Promise<Scope> {
-  const named = options.allRegions || options.region !== undefined || held.length === 0;
+  const named = options.allRegions || itemsOf(options.region).length > 0 || held.length === 0;
   const scope = named ? await chooseRegions(cloud, options) : scopeOf(cloud, [], options);
   const isNew = (region: string): boolean => !held.includes(region);
   return {

@@ -3,7 +3,7 @@ import { DURATION_PATTERN } from '../../core/time.js';
 import { MAP_NAME } from '../../images/ami-map.js';
 
 export const LOCKFILE_VERSION = 1;
-export const CLUSTER_ARN: RegExp = /^arn:[\w-]+:eks:([a-z0-9-]+):\d{12}:cluster\/([\w-]+)$/;
+const CLUSTER_ARN = /^arn:[\w-]+:eks:[\w-]+:\d{12}:cluster\/[\w-]+$/;
 
 /** `expected` ends the sentence "It must be …". */
 const text = (pattern: RegExp, expected: string): z.ZodMiniString<string> =>

@@ -1,0 +1,56 @@
+import type { Cloud } from '../../aws/cloud.js';
+import { usageError } from '../../core/errors.js';
+import { report } from '../../core/report.js';
+import { withAdopted } from '../../pins/adoption.js';
+import { blockedBy, orderOf } from '../../pins/moves/order.js';
+import { findPin, type Lock } from '../../pins/pin.js';
+import { settle } from '../../pins/settle.js';
+import type { Stock } from '../../pins/stock.js';
+import { suggester } from '../../pins/suggest.js';
+import { pinsFromCluster } from '../drift/from-cluster.js';
+import { itemsOf } from '../support/options.js';
+import type { PinOptions } from './options.js';
+import type { Pinned } from './resolve-pin.js';
+
+const SETTLED_BY_CLUSTER = {
+  kubernetesVersion: '-k',
+  amiType: '-t',
+  ssmParameter: '--ssm-parameter',
+  name: '--name',
+  owner: '--owner',
+  release: '--release',
+  cluster: '--cluster',
+} as const satisfies Partial<Record<keyof PinOptions, string>>;
+
+/** The pins of what a cluster runs now. Their names begin with `prefix`. */
+export async function adoptCluster(
+  cloud: Cloud,
+  lock: Lock,
+  prefix: string,
+  options: PinOptions & { readonly fromCluster: string },
+): Promise<Pinned> {
+  for (const [option, flag] of Object.entries(SETTLED_BY_CLUSTER)) {
+    if (options[option as keyof PinOptions] !== undefined)
+      throw usageError(`--from-cluster pins what the cluster runs, so ${flag} has nothing to choose.`, `Drop ${flag}.`);
+  }
+  const adoption = await pinsFromCluster(cloud, options, options.fromCluster, prefix);
+  const request = { ...options, skip: itemsOf(options.skip) };
+  const pins = adoption.pins.map((adopted) => withAdopted(lock, adopted, request));
+
+  // Nothing is chosen, so the publisher's other releases are not asked for.
+  const stock: Stock = { now: cloud.now, regions: new Map() };
+  const settled = pins.map((after) => {
+    const step = { before: findPin(lock, after.name), after, order: orderOf(after, null), move: blockedBy([]) };
+    return settle(step, stock, suggester(options));
+  });
+  return {
+    pins,
+    result: {
+      ...report('pin', cloud.source, {
+        findings: [...adoption.findings, ...settled.flatMap(({ findings }) => findings)],
+      }),
+      lock: lock.path,
+      pins: settled.map(({ outcome }) => outcome),
+    },
+  };
+}

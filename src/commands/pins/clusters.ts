@@ -1,0 +1,27 @@
+import type { Cloud } from '../../aws/cloud.js';
+import { readRelease } from '../../images/release.js';
+import type { NamedCluster } from '../../pins/clusters.js';
+import { type Pin, regionsOf } from '../../pins/pin.js';
+import { itemsOf } from '../support/options.js';
+import type { PinOptions } from './options.js';
+
+/** The clusters that `--cluster` names. An ARN is taken on trust, unless its version is needed. */
+export async function findClusters(cloud: Cloud, options: PinOptions, before: Pin | undefined): Promise<NamedCluster[]> {
+  const texts = itemsOf(options.cluster);
+  if (texts.length === 0) return [];
+  const { findCluster, parseWanted } = await import('../drift/clusters.js');
+  const where = before ? { ...options, region: [...itemsOf(options.region), ...regionsOf(before)] } : options;
+  return Promise.all(
+    texts.map((text) => {
+      const { region } = parseWanted(text);
+      return region === null || (!before && lacksVersion(options))
+        ? findCluster(cloud, where, text)
+        : { arn: text, region, kubernetesVersion: null };
+    }),
+  );
+}
+
+function lacksVersion({ kubernetesVersion, ssmParameter, name, follow, release }: PinOptions): boolean {
+  const spelled = readRelease(release ?? '')?.kubernetesVersion;
+  return [kubernetesVersion, ssmParameter, name, follow || undefined, spelled].every((given) => given === undefined);
+}
