@@ -1,6 +1,6 @@
 import { plural } from '../../core/words.js';
 import type { Links } from '../../explain/links.js';
-import type { Cause, Remedy } from '../../explain/result.js';
+import type { Cause, Remedy, Verdict } from '../../explain/result.js';
 import { isHarmless } from '../../explain/verdicts.js';
 import {
   type Block,
@@ -12,6 +12,7 @@ import {
   styled,
 } from '../document/blocks.js';
 import { chainLines } from './chain.js';
+import { verdictTone } from './headline.js';
 import { fold, type Layout, more, onlyOnce } from './layout.js';
 
 /** Each cause that matters with its chain, evidence and remedies; then a line for each other. */
@@ -19,8 +20,8 @@ export function causeBlocks(causes: readonly Cause[], links: Links, layout: Layo
   const telling = causes.filter((cause) => layout.harmless || !isHarmless(links.effectOf(cause)));
   const { shown } = fold(telling, layout.causes);
   const isNew = onlyOnce();
-  const blocks = shown.flatMap((cause) => [
-    section(titleOf(cause), [{ type: 'tree', lines: chainLines(cause, links, layout) }]),
+  const blocks = shown.flatMap((cause, index) => [
+    section(titleOf(cause, telling.length > 1 ? { index, effect: links.effectOf(cause) } : undefined), [{ type: 'tree', lines: chainLines(cause, links, layout) }]),
     ...evidenceBlocks({ ...cause, evidence: cause.evidence.filter(isNew) }, layout),
     ...cause.remedies.filter(isNew).flatMap((remedy) => remedyBlocks(remedy, layout)),
   ]);
@@ -32,9 +33,11 @@ function leadIn(text: Line, body: readonly Block[], { medium }: Layout): Block[]
   return medium === 'terminal' ? [section(text, body)] : [{ type: 'paragraph', text }, ...body];
 }
 
-function titleOf({ summary, confidence, stack }: Cause): Span[] {
-  const place = stack === null ? '' : `${stack}: `;
-  return [styled('strong', `${place}${summary}`), ` (${confidence})`];
+/** One of several causes is numbered, and says which verdict is its own. */
+function titleOf({ summary, confidence, stack }: Cause, among?: { index: number; effect: Verdict }): Span[] {
+  const title = [styled('strong', `${stack === null ? '' : `${stack}: `}${summary}`), ` (${confidence})`];
+  if (!among) return title;
+  return [styled(verdictTone(among.effect), `[${among.index + 1}] ${among.effect}:`), ' ', ...title];
 }
 
 function evidenceBlocks({ evidence, diff = [] }: Cause, layout: Layout): Block[] {

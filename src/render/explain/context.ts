@@ -1,6 +1,6 @@
 import { unique } from '../../core/collections.js';
 import { dayOf } from '../../core/time.js';
-import { plural } from '../../core/words.js';
+import { listOf, plural } from '../../core/words.js';
 import { isFloating } from '../../explain/findings.js';
 import type { Links } from '../../explain/links.js';
 import type {
@@ -85,9 +85,8 @@ export function harmlessBlocks(result: ExplainResult, links: Links, layout: Layo
   const isOther = ({ role }: Impact): number => Number(role === 'other');
   const lineOf = (impact: Impact): Line => [
     ...named(impact),
-    impact.role === 'other' && impact.action !== 'none'
-      ? ` (${impact.action})`
-      : `: ${impact.reason}`,
+    ` (${whatChanges(impact, links)})`,
+    impact.role === 'other' && impact.action !== 'none' ? '' : `: ${impact.reason}`,
   ];
   return listed(
     'Harmless to nodes',
@@ -97,7 +96,18 @@ export function harmlessBlocks(result: ExplainResult, links: Links, layout: Layo
   );
 }
 
+/** The attributes of an update, where a chain gives them, or else the action. */
+function whatChanges(impact: Impact, links: Links): string {
+  const attributes = links
+    .causesOf(impact)
+    .flatMap(({ chain }) => chain.filter(({ address }) => address === impact.address))
+    .flatMap(({ changes = [] }) => changes.map(({ attribute }) => attribute));
+  if (impact.action === 'update' && attributes.length > 0) return listOf(unique(attributes), 2);
+  return impact.action === 'none' ? 'unchanged' : impact.action;
+}
+
 export function gapBlocks(
+  title: Line,
   gaps: readonly Gap[],
   isNew: (value: unknown) => boolean,
   layout: Layout,
@@ -105,7 +115,7 @@ export function gapBlocks(
   const distinct = gaps.filter(({ message }) => isNew(message));
   const { shown, left } = fold(distinct, layout.items);
   const sections = shown.map((gap) =>
-    section(styled(gap.blocking ? 'error' : 'strong', gap.blocking ? 'Cannot tell' : 'Note'), [
+    section(title, [
       paragraph(`${gap.message} ${gap.settledBy}`),
       ...(gap.command && isNew(gap.command) ? [command(gap.command)] : []),
     ]),

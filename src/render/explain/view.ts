@@ -27,8 +27,10 @@ export function terminalView(gate: Gate): View<ExplainResult> {
 export function explainBlocks(result: ExplainResult, gate: Gate, layout: Layout): Block[] {
   const links = linksOf(result);
   const options = { verbose: layout.harmless };
-  const doubts = result.gaps.filter(({ blocking }) => blocking);
-  const notes = result.gaps.filter(({ blocking }) => !blocking);
+  const blocking = result.gaps.filter((gap) => gap.blocking);
+  // With no blocking gap, an `unknown` is an impact's own, and the other gaps say what settles it.
+  const doubts = result.verdict === 'unknown' && blocking.length === 0 ? result.gaps : blocking;
+  const notes = doubts === result.gaps ? [] : result.gaps.filter((gap) => !gap.blocking);
   const isNew = onlyOnce();
   return [
     headlineOf(result, links),
@@ -37,10 +39,10 @@ export function explainBlocks(result: ExplainResult, gate: Gate, layout: Layout)
     ...planErrorBlocks(result.planErrors, layout),
     ...findingBlocks(result.audit, options),
     ...imageBlocks(result.images, layout),
-    ...gapBlocks(doubts, isNew, layout),
+    ...gapBlocks(styled('error', 'Cannot tell'), doubts, isNew, layout),
     ...harmlessBlocks(result, links, layout),
     ...groupBlocks(result, layout),
-    ...gapBlocks(notes, isNew, layout),
+    ...gapBlocks(styled('strong', 'Note'), notes, isNew, layout),
     ...failureBlocks(result.errors, options),
     paragraph(styled('dim', closingLine(result, gate))),
   ];

@@ -37,8 +37,13 @@ export function holdImage(moving: MovingImage, tracer: Tracer): Remedy[] {
       },
     ];
   }
-  const member = change.attribute === 'release_version' ? 'release_version' : 'id';
-  const locked = `jsondecode(file("eks-ami.lock.json")).pins.eks.images[${hclString(region ?? 'REGION')}].${member === 'id' ? 'id' : 'releaseVersion'}`;
+  const member = change.attribute === 'release_version' ? 'releaseVersion' : 'id';
+  const locked = [
+    '(',
+    '  jsondecode(file("eks-ami.lock.json"))',
+    `  .pins.eks.images[${hclString(region ?? 'REGION')}].${member}`,
+    ')',
+  ].join('\n');
   const value = old === undefined ? undefined : hclString(old);
   const byName = pin.includes('--from-cluster');
   return [
@@ -46,7 +51,7 @@ export function holdImage(moving: MovingImage, tracer: Tracer): Remedy[] {
     value === undefined || !byName
       ? {
           text: `Then read it from the lock file${byName ? ', under the name that pin prints' : ''}:`,
-          code: hcl(...settings(graph, moving, locked)),
+          code: hcl(...settings(graph, moving, locked).flatMap((line) => line.split('\n'))),
         }
       : {
           text: 'Or write the deployed image in place of the lookup:',
