@@ -22,12 +22,18 @@ const VERSIONS: readonly string[] = ['1.33', '1.34', '1.35', '1.36'];
 export default async function pins(bench: Bench): Promise<Row[]> {
   const aws = await bench.fakeAws({ latencyMs: 0 });
   const cwd = bench.tempDir();
-  const selections = TYPES.flatMap((type) => VERSIONS.map((version) => ['-t', type, '-k', version]));
+  const selections = TYPES.flatMap((type) =>
+    VERSIONS.map((version) => ['-t', type, '-k', version]),
+  );
   const pin = (lock: string, at: number, flags: readonly string[]): Promise<unknown> =>
-    promisify(execFile)(process.execPath, [BIN, 'pin', `p${at}`, '--all-regions', '--lock', lock, ...flags], {
-      cwd,
-      env: { HOME: cwd, ...aws.env },
-    });
+    promisify(execFile)(
+      process.execPath,
+      [BIN, 'pin', `p${at}`, '--all-regions', '--lock', lock, ...flags],
+      {
+        cwd,
+        env: { HOME: cwd, ...aws.env },
+      },
+    );
   await pin('one.json', 0, selections[0] ?? []);
   for (const [at, flags] of selections.entries()) await pin('twenty.json', at, flags);
   aws.latencyMs = LATENCY_MS;
@@ -47,11 +53,22 @@ export default async function pins(bench: Bench): Promise<Row[]> {
     twenty: check('twenty.json', selections.length),
   });
   const exported = (lock: string): Command =>
-    bench.eksAmi(`export --lock ${lock} -o tfvars-json`, { cwd, check: (stdout) => assert.match(stdout, /p0_amis/) });
-  const local = await bench.measure({ node: bench.emptyNode, one: exported('one.json'), twenty: exported('twenty.json') }, 31);
+    bench.eksAmi(`export --lock ${lock} -o tfvars-json`, {
+      cwd,
+      check: (stdout) => assert.match(stdout, /p0_amis/),
+    });
+  const local = await bench.measure(
+    { node: bench.emptyNode, one: exported('one.json'), twenty: exported('twenty.json') },
+    31,
+  );
   return [
     ratio('check of 20 pins / of one', twenty, one, { atMost: 2.5 }),
-    { name: 'check of 20 pins, CPU time', value: twenty.cpuSeconds, unit: 's', detail: `one pin: ${one.cpuSeconds.toFixed(2)} s` },
+    {
+      name: 'check of 20 pins, CPU time',
+      value: twenty.cpuSeconds,
+      unit: 's',
+      detail: `one pin: ${one.cpuSeconds.toFixed(2)} s`,
+    },
     { name: 'check of 20 pins, peak memory', value: twenty.megabytes, unit: 'MB' },
     ratio('export of one pin / empty Node start', local.one, local.node, { atMost: 2 }),
     ratio('export of 20 pins / empty Node start', local.twenty, local.node),

@@ -19,7 +19,8 @@ async function fetchTemplates(client: AutoScaling, ec2: EC2): Promise<void> {
   for await (const page of paginateDescribeAutoScalingGroups({ client, pageSize: 100 }, {})) {
     const templates = (page.AutoScalingGroups ?? []).map(
       (group) =>
-        group.LaunchTemplate ?? group.MixedInstancesPolicy?.LaunchTemplate?.LaunchTemplateSpecification,
+        group.LaunchTemplate ??
+        group.MixedInstancesPolicy?.LaunchTemplate?.LaunchTemplateSpecification,
     );
     await Promise.all(
       templates.map(({ LaunchTemplateId, Version = '$Default' } = {}) =>
@@ -33,7 +34,8 @@ async function fetchNodes(client: EC2): Promise<number> {
   const imageIds = new Set<string>();
   let count = 0;
   for await (const page of paginateDescribeInstances({ client, pageSize: 1000 }, {})) {
-    for (const { ImageId = '' } of page.Reservations?.flatMap((each) => each.Instances ?? []) ?? []) {
+    for (const { ImageId = '' } of page.Reservations?.flatMap((each) => each.Instances ?? []) ??
+      []) {
       imageIds.add(ImageId);
       count++;
     }

@@ -46,7 +46,11 @@ function group(team: number, release: string): Instance {
   };
   const address = `${moduleOf(team)}.aws_eks_node_group.this`;
   const head = { address, mode: 'managed', type: 'aws_eks_node_group', name: 'this' };
-  return { head, before, after: release === OLD_RELEASE ? before : { ...before, release_version: release } };
+  return {
+    head,
+    before,
+    after: release === OLD_RELEASE ? before : { ...before, release_version: release },
+  };
 }
 
 function parameter(team: number, value: string): Instance {
@@ -56,9 +60,13 @@ function parameter(team: number, value: string): Instance {
   return { head, before: values, after: values };
 }
 
-const reference = { references: ['data.aws_ssm_parameter.release.value', 'data.aws_ssm_parameter.release'] };
+const reference = {
+  references: ['data.aws_ssm_parameter.release.value', 'data.aws_ssm_parameter.release'],
+};
 const CONFIGURATION = {
-  provider_config: { aws: { name: 'aws', expressions: { region: { constant_value: 'eu-west-1' } } } },
+  provider_config: {
+    aws: { name: 'aws', expressions: { region: { constant_value: 'eu-west-1' } } },
+  },
   root_module: {
     module_calls: {
       team: {
@@ -67,7 +75,10 @@ const CONFIGURATION = {
           resources: [
             { address: 'aws_iam_role.app', expressions: {} },
             { address: 'aws_eks_node_group.this', expressions: { release_version: reference } },
-            { address: 'data.aws_ssm_parameter.release', expressions: { name: { constant_value: PARAMETER } } },
+            {
+              address: 'data.aws_ssm_parameter.release',
+              expressions: { name: { constant_value: PARAMETER } },
+            },
           ],
         },
       },
@@ -80,13 +91,21 @@ export function planJson({ teams, others, movedEvery }: Estate): string {
   const modules = times(teams, (team) => {
     const release = team % movedEvery === 0 ? NEW_RELEASE : OLD_RELEASE;
     const roles = times(others, (index) => role(team, index));
-    return { address: moduleOf(team), all: [group(team, release), parameter(team, release), ...roles] };
+    return {
+      address: moduleOf(team),
+      all: [group(team, release), parameter(team, release), ...roles],
+    };
   });
   const state = (side: 'before' | 'after'): Values => ({
     root_module: {
       child_modules: modules.map(({ address, all }) => ({
         address,
-        resources: all.map((one) => ({ ...one.head, ...PROVIDER, values: one[side], sensitive_values: {} })),
+        resources: all.map((one) => ({
+          ...one.head,
+          ...PROVIDER,
+          values: one[side],
+          sensitive_values: {},
+        })),
       })),
     },
   });

@@ -34,8 +34,15 @@ export function define(command: Command): void {
     .optionsGroup('Pin:')
     .option('--follow <pin>', "move only when update names it, to that pin's release")
     .option('--no-follow', 'move by its own policy again')
-    .option('--cluster <cluster>', 'a cluster that it is for, by name or ARN; repeat it or use commas', collect)
-    .option('--from-cluster <cluster>', 'pin what it runs now, as NAME_GROUP for each distinct image')
+    .option(
+      '--cluster <cluster>',
+      'a cluster that it is for, by name or ARN; repeat it or use commas',
+      collect,
+    )
+    .option(
+      '--from-cluster <cluster>',
+      'pin what it runs now, as NAME_GROUP for each distinct image',
+    )
     .option('--force', 'choose again, although the pin exists');
   addLockFlag(command);
   addOutputFlags(command, REPORT_FORMATS);

@@ -12,7 +12,8 @@ export async function pin(options: PinOptions = {}): Promise<PinResult> {
   const { lock, pins, result } = await withCloud(options, async (cloud) => {
     const lock = readLockOrEmpty(options, cloud.source);
     const { fromCluster } = options;
-    if (fromCluster === undefined) return { lock, ...(await resolvePin(cloud, lock, name, options)) };
+    if (fromCluster === undefined)
+      return { lock, ...(await resolvePin(cloud, lock, name, options)) };
     const { adoptCluster } = await import('./pins/adopt-cluster.js');
     return { lock, ...(await adoptCluster(cloud, lock, name, { ...options, fromCluster })) };
   });

@@ -16,7 +16,10 @@ export function withAdopted(
   if (agree(before, pin)) {
     const clusters = unique([...before.clusters, ...pin.clusters]).sort();
     const groups = unique([...before.groups, ...pin.groups]);
-    return withImages({ ...pin, select: before.select, clusters, groups }, { ...pin.images, ...before.images });
+    return withImages(
+      { ...pin, select: before.select, clusters, groups },
+      { ...pin.images, ...before.images },
+    );
   }
 
   const held = sharedEdition(before.images) ?? 'other images';
@@ -25,8 +28,13 @@ export function withAdopted(
     regionsOf(before).some((region) => !pin.images[region]) ||
     before.clusters.some((arn) => !pin.clusters.includes(arn));
   const rename = 'pins of their own: eks-ami pin NAME --from-cluster CLUSTER';
-  if (servesOthers) throw usageError(`${clash} It is for other clusters or regions too.`, `Give this cluster's groups ${rename}`);
-  if (!request.force) throw usageError(clash, `Add --force to replace it, or give the groups ${rename}`);
+  if (servesOthers)
+    throw usageError(
+      `${clash} It is for other clusters or regions too.`,
+      `Give this cluster's groups ${rename}`,
+    );
+  if (!request.force)
+    throw usageError(clash, `Add --force to replace it, or give the groups ${rename}`);
   assertFollowersFit(lock, pin);
   return pin;
 }

@@ -12,12 +12,16 @@ export interface NamedCluster {
 
 /** The newest version that puts no cluster's nodes ahead of it. */
 export function versionFor(clusters: readonly NamedCluster[]): string | undefined {
-  return clusters.flatMap(({ kubernetesVersion }) => kubernetesVersion ?? []).sort(compareKubernetes)[0];
+  return clusters
+    .flatMap(({ kubernetesVersion }) => kubernetesVersion ?? [])
+    .sort(compareKubernetes)[0];
 }
 
 export function aheadOfClusters(select: Selection, clusters: readonly NamedCluster[]): Remark[] {
   return clusters.flatMap(({ arn, region, kubernetesVersion }) =>
-    'amiType' in select && kubernetesVersion !== null && compareKubernetes(select.kubernetesVersion, kubernetesVersion) > 0
+    'amiType' in select &&
+    kubernetesVersion !== null &&
+    compareKubernetes(select.kubernetesVersion, kubernetesVersion) > 0
       ? {
           kind: 'ahead-of-cluster',
           region,

@@ -46,10 +46,13 @@ const called = readdirSync(join(ROOT, 'src'), { recursive: true, encoding: 'utf8
 
 const distinct = (items: string[]) => [...new Set(items)].sort();
 
-it.each(Object.entries(FILES))('%s lists what its code calls, and nothing else', (job, patterns) => {
-  const files = called.filter(({ file }) => patterns.some((pattern) => pattern.test(file)));
-  expect(policies.get(job)).toEqual(distinct(files.flatMap(({ actions }) => actions)));
-});
+it.each(Object.entries(FILES))(
+  '%s lists what its code calls, and nothing else',
+  (job, patterns) => {
+    const files = called.filter(({ file }) => patterns.some((pattern) => pattern.test(file)));
+    expect(policies.get(job)).toEqual(distinct(files.flatMap(({ actions }) => actions)));
+  },
+);
 
 it('has a policy for every file that calls AWS', () => {
   const patterns = Object.values(FILES).flat();

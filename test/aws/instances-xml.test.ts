@@ -4,7 +4,8 @@ import { pruneInstancesXml } from '../../src/aws/live/fleet/instances-xml';
 const reply = (instance: string) =>
   `<DescribeInstancesResponse xmlns="x"><reservationSet><item><instancesSet><item>${instance}</item></instancesSet></item></reservationSet><nextToken>t</nextToken></DescribeInstancesResponse>`;
 
-const USED = '<imageId>ami-1</imageId><tagSet><item><key>a</key><value>&lt;b&gt;</value></item></tagSet>';
+const USED =
+  '<imageId>ami-1</imageId><tagSet><item><key>a</key><value>&lt;b&gt;</value></item></tagSet>';
 
 it('drops an unused element with all that it holds, even what has a used name', () => {
   const interfaces = `<networkInterfaceSet>\n<item><tagSet/><operator><managed>true</managed></operator></item>\n</networkInterfaceSet>`;

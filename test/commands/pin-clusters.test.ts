@@ -20,7 +20,9 @@ describe('--cluster', () => {
     const here = demo();
     await here.run('pin --cluster staging');
     const { clusters, select, images } = here.pins().eks;
-    expect(clusters).toEqual([expect.stringMatching(/^arn:aws:eks:us-east-1:\d{12}:cluster\/staging$/)]);
+    expect(clusters).toEqual([
+      expect.stringMatching(/^arn:aws:eks:us-east-1:\d{12}:cluster\/staging$/),
+    ]);
     expect([select.kubernetesVersion, Object.keys(images)]).toEqual(['1.34', ['us-east-1']]);
   });
 
@@ -30,13 +32,20 @@ describe('--cluster', () => {
     await here.run('pin -k 1.33 -r us-east-1 --release v20260610');
     await here.run(`pin --cluster ${arn}`);
     await here.run('update');
-    expect(here.pins().eks).toMatchObject({ clusters: [arn], images: { 'eu-west-2': { release: 'v20260714' } } });
+    expect(here.pins().eks).toMatchObject({
+      clusters: [arn],
+      images: { 'eu-west-2': { release: 'v20260714' } },
+    });
   });
 
   it('warns of a pin that is ahead of the cluster, and refuses an unknown name', async () => {
     const here = demo();
-    expect((await here.run('pin -k 1.33 --cluster stagign')).text).toContain('Did you mean staging?');
-    expect(kinds(await here.run('pin -k 1.34 --cluster prod'))).toEqual(['ahead-of-cluster us-east-1']);
+    expect((await here.run('pin -k 1.33 --cluster stagign')).text).toContain(
+      'Did you mean staging?',
+    );
+    expect(kinds(await here.run('pin -k 1.34 --cluster prod'))).toEqual([
+      'ahead-of-cluster us-east-1',
+    ]);
   });
 });
 
@@ -49,7 +58,10 @@ describe('--from-cluster', () => {
     expect(Object.keys(here.pins())).toEqual(names.toSorted());
     for (const name of names) {
       expect(name).toMatch(/^live_/);
-      expect(here.pins()[name]).toMatchObject({ policy: { minAge: '7d' }, clusters: [expect.stringContaining('cluster/prod')] });
+      expect(here.pins()[name]).toMatchObject({
+        policy: { minAge: '7d' },
+        clusters: [expect.stringContaining('cluster/prod')],
+      });
     }
     const before = here.text();
     await here.run('pin live --from-cluster prod');
@@ -62,7 +74,10 @@ describe('--from-cluster', () => {
     const adopted = here.text();
     const move = async () => {
       const { passedOver, lastGood } = (await here.run(`check ${name}`)).json.pins[0];
-      expect([passedOver, (await here.run(`update ${name} --to ${lastGood}`)).json.pins[0].changed]).toEqual([[], true]);
+      expect([
+        passedOver,
+        (await here.run(`update ${name} --to ${lastGood}`)).json.pins[0].changed,
+      ]).toEqual([[], true]);
     };
     await move();
     expect((await here.run('pin --from-cluster prod')).text).toContain('Add --force');
@@ -70,10 +85,14 @@ describe('--from-cluster', () => {
     expect(here.text()).toBe(adopted);
     await move();
     await here.run(`pin ${name} -r eu-west-2`);
-    expect((await here.run('pin --from-cluster prod --force')).text).toContain('other clusters or regions');
+    expect((await here.run('pin --from-cluster prod --force')).text).toContain(
+      'other clusters or regions',
+    );
   });
 
   it('refuses a flag that would choose the image', async () => {
-    expect((await demo().run('pin --from-cluster prod -k 1.33')).text).toContain('-k has nothing to choose');
+    expect((await demo().run('pin --from-cluster prod -k 1.33')).text).toContain(
+      '-k has nothing to choose',
+    );
   });
 });

@@ -13,7 +13,9 @@ async function adopt(flags = `--from-cluster prod -r ${region}`) {
   const run = await aws.run(`pin ${flags} -o json`, { cwd });
   const path = join(cwd, 'eks-ami.lock.json');
   const pins = existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).pins : null;
-  const ids = Object.fromEntries(Object.entries(pins ?? {}).map(([name, pin]) => [name, pin.images[region].id]));
+  const ids = Object.fromEntries(
+    Object.entries(pins ?? {}).map(([name, pin]) => [name, pin.images[region].id]),
+  );
   return { run, cwd, pins, ids };
 }
 
@@ -26,7 +28,10 @@ it('makes one pin for each distinct image, after which nothing has drifted', asy
     .managed('web-1', image(2))
     .selfManaged('zeta', image(1), { nodes: [] })
     .managed('own', own)
-    .karpenter('pool', [[2, image()], [1, arm]])
+    .karpenter('pool', [
+      [2, image()],
+      [1, arm],
+    ])
     .autoMode('auto', [[1, 'ami-0aaaaaaaaaaaaaaa1']]);
   fleet.cluster('staging').managed('other', image(3));
 
@@ -49,13 +54,19 @@ it('makes one pin for each distinct image, after which nothing has drifted', asy
   expect(pins.eks_own.select).toEqual({ name: own.name, owner: ACCOUNT });
   const after = await drift('--fail-on warning', { cwd });
   expect(after.code).toBe(0);
-  expect(after.json.groups.filter(({ pin }) => pin === null).map(({ name }) => name)).toEqual(['auto', 'other']);
+  expect(after.json.groups.filter(({ pin }) => pin === null).map(({ name }) => name)).toEqual([
+    'auto',
+    'other',
+  ]);
   expect((await aws.run('check', { cwd })).code).toBe(0);
 });
 
 it("keeps EKS's spelling of a release version, whichever group names the pin", async () => {
   const releaseVersion = `1.33.99-${image(1).release.slice(1)}`;
-  fleet.cluster('prod').selfManaged('a', image(1)).managed('b', image(1), { patch: { releaseVersion } });
+  fleet
+    .cluster('prod')
+    .selfManaged('a', image(1))
+    .managed('b', image(1), { patch: { releaseVersion } });
   expect((await adopt()).pins.eks_a.images[region].releaseVersion).toBe(releaseVersion);
 });
 
@@ -63,9 +74,22 @@ it('pins the configured image of a mixed group, or else the most used, and says 
   aws.putParameter('/team/ami', image().id);
   fleet
     .cluster('prod')
-    .selfManaged('batch', image(1), { nodes: [[5, image(2)], [1, image(1)]] })
-    .selfManaged('floating', 'resolve:ssm:/team/ami', { nodes: [[2, image(3)], [1, image()]] })
-    .karpenter('pool', [[1, image()], [4, image(4)]]);
+    .selfManaged('batch', image(1), {
+      nodes: [
+        [5, image(2)],
+        [1, image(1)],
+      ],
+    })
+    .selfManaged('floating', 'resolve:ssm:/team/ami', {
+      nodes: [
+        [2, image(3)],
+        [1, image()],
+      ],
+    })
+    .karpenter('pool', [
+      [1, image()],
+      [4, image(4)],
+    ]);
   const { run, ids } = await adopt();
   expect(ids).toEqual({ eks_batch: image(1).id, eks_floating: image(3).id, eks_pool: image(4).id });
   expect(findingOf(run, 'nodes-mixed')).toMatchObject({

@@ -91,7 +91,10 @@ ${rollingGroup('phantom', 'user_data = data.cloudinit_config.boot.rendered')}`,
     const [removal] = before.causes[0].remedies[0].code.lines;
     edit(tf, removal.replace(/^- /, ''), '');
 
-    expect(await nextPlan(tf)).toMatchObject({ verdict: 'safe', changing: ['aws_cloudwatch_log_group.logs'] });
+    expect(await nextPlan(tf)).toMatchObject({
+      verdict: 'safe',
+      changing: ['aws_cloudwatch_log_group.logs'],
+    });
   });
 
   it('for a parameter that moved', async () => {
@@ -133,7 +136,10 @@ resource "aws_eks_node_group" "web" {
     await moto.putParameter('us-east-1', parameter, `${image.releaseVersion}`);
 
     const before = await nextPlan(tf);
-    expect(before).toMatchObject({ verdict: 'nodes-roll', causes: [{ kind: 'ssm-parameter-moved' }] });
+    expect(before).toMatchObject({
+      verdict: 'nodes-roll',
+      causes: [{ kind: 'ssm-parameter-moved' }],
+    });
     const [pin, use] = before.causes[0].remedies;
     expect((await aws.run(pin.command.replace('eks-ami ', ''), { cwd: tf.dir })).code).toBe(0);
     edit(tf, floating, use.code.lines.join('\n'));
@@ -142,7 +148,10 @@ resource "aws_eks_node_group" "web" {
 
     // The deliberate update then passes the gate that stopped the accident.
     expect((await aws.run('update', { cwd: tf.dir })).code).toBe(0);
-    const gate = await eksAmi('explain - --allow pin-moved', { cwd: tf.dir, stdin: (await tf.plan()).stdout });
+    const gate = await eksAmi('explain - --allow pin-moved', {
+      cwd: tf.dir,
+      stdin: (await tf.plan()).stdout,
+    });
     expect(gate.stdout).toMatch(/^Nodes will roll/);
     expect(gate.code).toBe(0);
   });

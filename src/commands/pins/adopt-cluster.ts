@@ -31,7 +31,10 @@ export async function adoptCluster(
 ): Promise<Pinned> {
   for (const [option, flag] of Object.entries(SETTLED_BY_CLUSTER)) {
     if (options[option as keyof PinOptions] !== undefined)
-      throw usageError(`--from-cluster pins what the cluster runs, so ${flag} has nothing to choose.`, `Drop ${flag}.`);
+      throw usageError(
+        `--from-cluster pins what the cluster runs, so ${flag} has nothing to choose.`,
+        `Drop ${flag}.`,
+      );
   }
   const adoption = await pinsFromCluster(cloud, options, options.fromCluster, prefix);
   const request = { ...options, skip: itemsOf(options.skip) };
@@ -40,7 +43,12 @@ export async function adoptCluster(
   // Nothing is chosen, so the publisher's other releases are not asked for.
   const stock: Stock = { now: cloud.now, regions: new Map() };
   const settled = pins.map((after) => {
-    const step = { before: findPin(lock, after.name), after, order: orderOf(after, null), move: blockedBy([]) };
+    const step = {
+      before: findPin(lock, after.name),
+      after,
+      order: orderOf(after, null),
+      move: blockedBy([]),
+    };
     return settle(step, stock, suggester(options));
   });
   return {

@@ -6,11 +6,17 @@ import { itemsOf } from '../support/options.js';
 import type { PinOptions } from './options.js';
 
 /** The clusters that `--cluster` names. An ARN is taken on trust, unless its version is needed. */
-export async function findClusters(cloud: Cloud, options: PinOptions, before: Pin | undefined): Promise<NamedCluster[]> {
+export async function findClusters(
+  cloud: Cloud,
+  options: PinOptions,
+  before: Pin | undefined,
+): Promise<NamedCluster[]> {
   const texts = itemsOf(options.cluster);
   if (texts.length === 0) return [];
   const { findCluster, parseWanted } = await import('../drift/clusters.js');
-  const where = before ? { ...options, region: [...itemsOf(options.region), ...regionsOf(before)] } : options;
+  const where = before
+    ? { ...options, region: [...itemsOf(options.region), ...regionsOf(before)] }
+    : options;
   return Promise.all(
     texts.map((text) => {
       const { region } = parseWanted(text);
@@ -21,7 +27,15 @@ export async function findClusters(cloud: Cloud, options: PinOptions, before: Pi
   );
 }
 
-function lacksVersion({ kubernetesVersion, ssmParameter, name, follow, release }: PinOptions): boolean {
+function lacksVersion({
+  kubernetesVersion,
+  ssmParameter,
+  name,
+  follow,
+  release,
+}: PinOptions): boolean {
   const spelled = readRelease(release ?? '')?.kubernetesVersion;
-  return [kubernetesVersion, ssmParameter, name, follow || undefined, spelled].every((given) => given === undefined);
+  return [kubernetesVersion, ssmParameter, name, follow || undefined, spelled].every(
+    (given) => given === undefined,
+  );
 }

@@ -1,11 +1,10 @@
-import { unique } from '../../core/collections.js';
-import { aheadOfClusters, versionFor } from '../../pins/clusters.js';
-import { findingsOf } from '../../pins/findings.js';
-import { findClusters } from './clusters.js';
 import type { Cloud } from '../../aws/cloud.js';
+import { unique } from '../../core/collections.js';
 import { IncompleteError } from '../../core/errors.js';
 import { report } from '../../core/report.js';
 import { listOf } from '../../core/words.js';
+import { aheadOfClusters, versionFor } from '../../pins/clusters.js';
+import { findingsOf } from '../../pins/findings.js';
 import type { Order } from '../../pins/moves/order.js';
 import { planMove } from '../../pins/moves/plan.js';
 import { findPin, type Lock, type Pin, withImages } from '../../pins/pin.js';
@@ -16,6 +15,7 @@ import { suggester } from '../../pins/suggest.js';
 import { itemsOf } from '../support/options.js';
 import { chooseRegions, type Scope, scopeOf } from '../support/scope.js';
 import { requireComplete, withFailures } from '../support/survey.js';
+import { findClusters } from './clusters.js';
 import { explainLacks, gatherStock } from './gather.js';
 import type { PinOptions } from './options.js';
 
@@ -64,7 +64,10 @@ export async function resolvePin(
   return {
     pins: [after],
     result: {
-      ...report('pin', cloud.source, { findings: [...findingsOf(name, aheadOfClusters(select, clusters)), ...findings], skipped: scope.skipped }),
+      ...report('pin', cloud.source, {
+        findings: [...findingsOf(name, aheadOfClusters(select, clusters)), ...findings],
+        skipped: scope.skipped,
+      }),
       lock: lock.path,
       pins: [outcome],
     },

@@ -21,7 +21,10 @@ export function causeBlocks(causes: readonly Cause[], links: Links, layout: Layo
   const { shown } = fold(telling, layout.causes);
   const isNew = onlyOnce();
   const blocks = shown.flatMap((cause, index) => [
-    section(titleOf(cause, telling.length > 1 ? { index, effect: links.effectOf(cause) } : undefined), [{ type: 'tree', lines: chainLines(cause, links, layout) }]),
+    section(
+      titleOf(cause, telling.length > 1 ? { index, effect: links.effectOf(cause) } : undefined),
+      [{ type: 'tree', lines: chainLines(cause, links, layout) }],
+    ),
     ...evidenceBlocks({ ...cause, evidence: cause.evidence.filter(isNew) }, layout),
     ...cause.remedies.filter(isNew).flatMap((remedy) => remedyBlocks(remedy, layout)),
   ]);
@@ -34,10 +37,20 @@ function leadIn(text: Line, body: readonly Block[], { medium }: Layout): Block[]
 }
 
 /** One of several causes is numbered, and says which verdict is its own. */
-function titleOf({ summary, confidence, stack }: Cause, among?: { index: number; effect: Verdict }): Span[] {
-  const title = [styled('strong', `${stack === null ? '' : `${stack}: `}${summary}`), ` (${confidence})`];
+function titleOf(
+  { summary, confidence, stack }: Cause,
+  among?: { index: number; effect: Verdict },
+): Span[] {
+  const title = [
+    styled('strong', `${stack === null ? '' : `${stack}: `}${summary}`),
+    ` (${confidence})`,
+  ];
   if (!among) return title;
-  return [styled(verdictTone(among.effect), `[${among.index + 1}] ${among.effect}:`), ' ', ...title];
+  return [
+    styled(verdictTone(among.effect), `[${among.index + 1}] ${among.effect}:`),
+    ' ',
+    ...title,
+  ];
 }
 
 function evidenceBlocks({ evidence, diff = [] }: Cause, layout: Layout): Block[] {

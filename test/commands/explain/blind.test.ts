@@ -8,7 +8,8 @@ const names = readdirSync(made('', '')).filter((name) => name !== 'README.md');
 describe.each(names)('%s', (name) => {
   const expected = JSON.parse(readFileSync(made(name, 'expected.json'), 'utf8'));
   const lock = name.startsWith('pin-') ? made(name, 'config/eks-ami.lock.json') : undefined;
-  const run = (...files: string[]) => explain({ inputs: files.map((file) => made(name, file)), lock });
+  const run = (...files: string[]) =>
+    explain({ inputs: files.map((file) => made(name, file)), lock });
   // Only the text holds the error of a failed plan.
   const json = expected.verdict === 'plan-failed' ? ['plan.json', 'plan.txt'] : ['plan.json'];
 

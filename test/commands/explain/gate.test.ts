@@ -41,7 +41,14 @@ describe('--allow', () => {
   });
 
   it('passes the weekly update and says so', async () => {
-    const run = await eksAmi(['explain', made('pin-moved'), '--lock', LOCK, '--allow', 'pin-moved']);
+    const run = await eksAmi([
+      'explain',
+      made('pin-moved'),
+      '--lock',
+      LOCK,
+      '--allow',
+      'pin-moved',
+    ]);
     expect(run.code).toBe(0);
     expect(run.text).toContain('Nodes will roll');
     expect(run.text).toContain('--allow lets it pass');
@@ -101,5 +108,7 @@ it('reports a floating group in an empty plan, and fails no gate for it', async 
     findings: [{ kind: 'image-floating', addresses: ['aws_autoscaling_group.pool'] }],
     groups: [{ source: 'ssm-parameter', whenParameterMoves: 'nodes-roll' }],
   });
-  expect((await eksAmi(['explain', file])).text).toMatch(/^Nothing changes\..*aws_autoscaling_group\.pool/);
+  expect((await eksAmi(['explain', file])).text).toMatch(
+    /^Nothing changes\..*aws_autoscaling_group\.pool/,
+  );
 });

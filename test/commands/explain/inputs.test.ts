@@ -10,10 +10,14 @@ const TEXT = readFileSync(PLAN, 'utf8');
 const TEMPLATE = {
   Parameters: { Image: { Type: 'AWS::SSM::Parameter::Value<String>', Default: '/team/release' } },
   Resources: {
-    Nodes: { Type: 'AWS::EKS::Nodegroup', Properties: { ClusterName: 'shop', ReleaseVersion: { Ref: 'Image' } } },
+    Nodes: {
+      Type: 'AWS::EKS::Nodegroup',
+      Properties: { ClusterName: 'shop', ReleaseVersion: { Ref: 'Image' } },
+    },
   },
 };
-const explainJson = (args: string[], options = {}) => eksAmi(['explain', ...args, '-o', 'json'], options);
+const explainJson = (args: string[], options = {}) =>
+  eksAmi(['explain', ...args, '-o', 'json'], options);
 
 describe('where the plan comes from', () => {
   it.each([
@@ -29,7 +33,10 @@ describe('where the plan comes from', () => {
 
   it('takes text from a program', async () => {
     const result = await explain({ inputs: [{ name: 'plan', text: TEXT }] });
-    expect(result.causes[0]).toMatchObject({ kind: 'ssm-parameter-moved', fix: expect.stringContaining('eks-ami') });
+    expect(result.causes[0]).toMatchObject({
+      kind: 'ssm-parameter-moved',
+      fix: expect.stringContaining('eks-ami'),
+    });
   });
 
   it('counts a change once when it has the JSON and the text', async () => {
@@ -39,7 +46,11 @@ describe('where the plan comes from', () => {
   });
 
   it('takes file and line from the configuration folder', async () => {
-    const { stdout } = await eksAmi(['explain', made('mixed-policy-parameter-moved', 'config'), PLAN]);
+    const { stdout } = await eksAmi([
+      'explain',
+      made('mixed-policy-parameter-moved', 'config'),
+      PLAN,
+    ]);
     expect(stdout).toMatch(/data\.aws_ssm_parameter\.image +main\.tf:\d/);
   });
 
@@ -52,7 +63,10 @@ describe('where the plan comes from', () => {
   it('judges Terraform and CloudFormation together', async () => {
     const { json, code } = await explainJson([made('scaling-labels-taints'), saved(TEMPLATE)]);
     expect([json.verdict, code]).toEqual(['unknown', 2]);
-    expect(json.groups).toMatchObject([{ address: 'aws_eks_node_group.web' }, { address: 'Nodes' }]);
+    expect(json.groups).toMatchObject([
+      { address: 'aws_eks_node_group.web' },
+      { address: 'Nodes' },
+    ]);
   });
 
   it('explains a bundled plan from an empty folder, and says that it is constructed', async () => {
@@ -65,7 +79,8 @@ describe('where the plan comes from', () => {
 describe('the lock file', () => {
   it('is found in the working folder', async () => {
     const cwd = tempDir();
-    const kindIn = async () => (await explainJson([made('pin-moved')], { cwd })).json.causes[0].kind;
+    const kindIn = async () =>
+      (await explainJson([made('pin-moved')], { cwd })).json.causes[0].kind;
     expect(await kindIn()).not.toBe('pin-moved');
     copyFileSync(made('pin-moved', 'config/eks-ami.lock.json'), join(cwd, 'eks-ami.lock.json'));
     expect(await kindIn()).toBe('pin-moved');
@@ -97,9 +112,17 @@ describe('what it refuses', () => {
     ['other JSON', () => [saved({ name: 'left-pad' })], /JSON, but not recognised/],
     ['cut-off JSON', () => [saved(TEXT.slice(0, -200))], /cut off/],
     ['a state file', () => [saved(state)], /state/],
-    ['a bad input beside a good one', () => [made('scaling-labels-taints'), saved('hello')], /not recognised/],
+    [
+      'a bad input beside a good one',
+      () => [made('scaling-labels-taints'), saved('hello')],
+      /not recognised/,
+    ],
     ['a folder of something else', () => [tempDir()], /neither a CDK cloud assembly nor/],
-    ['two configurations', () => [made('destroy', 'config'), made('pin-moved', 'config')], /root module/],
+    [
+      'two configurations',
+      () => [made('destroy', 'config'), made('pin-moved', 'config')],
+      /root module/,
+    ],
     ['a file past the limit', () => [huge()], /limit of 500 MiB/],
     ['a lock that is not there', () => [PLAN, '--lock', 'gone.json'], /no lock file at gone\.json/],
     ['--profile without --live', () => [PLAN, '--profile', 'prod'], /--profile needs --live/],

@@ -46,7 +46,15 @@ describe('a parameter that is read only during apply', () => {
 describe('AMI ids', () => {
   const [old, next] = [aws.image({ release: aws.release(1) }), aws.image()];
   const plan = () =>
-    saved(planOf([update('aws_launch_template.nodes', { id: 'lt-1', image_id: old.id }, { image_id: next.id })]));
+    saved(
+      planOf([
+        update(
+          'aws_launch_template.nodes',
+          { id: 'lt-1', image_id: old.id },
+          { image_id: next.id },
+        ),
+      ]),
+    );
 
   it('get their names and dates', async () => {
     const { text } = await aws.run(['explain', plan(), '--live', '-r', 'us-east-1']);
@@ -65,15 +73,21 @@ describe('AMI ids', () => {
 describe('a lookup that found nothing', () => {
   it('is audited', async () => {
     aws.removeAlias('ap-east-1');
-    const files = ['plan.json', 'plan.txt'].map((file) => corpus('06-ami-lookup-empty-ap-east-1', file));
+    const files = ['plan.json', 'plan.txt'].map((file) =>
+      corpus('06-ami-lookup-empty-ap-east-1', file),
+    );
     const run = await live(...files);
     expect(run.json.verdict).toBe('plan-failed');
-    expect(run.json.audit).toContainEqual(expect.objectContaining({ kind: 'alias-missing', region: 'ap-east-1' }));
+    expect(run.json.audit).toContainEqual(
+      expect.objectContaining({ kind: 'alias-missing', region: 'ap-east-1' }),
+    );
     expect(run.code).toBe(2);
   });
 
   it('is answered if the image cannot exist', async () => {
-    const run = await live(...['plan.json', 'plan.txt'].map((file) => made('parameter-never-published', file)));
+    const run = await live(
+      ...['plan.json', 'plan.txt'].map((file) => made('parameter-never-published', file)),
+    );
     expect(run.json.audit).toHaveLength(1);
     expect(run.json.errors).toEqual([]);
   });
@@ -83,12 +97,15 @@ describe('when AWS fails', () => {
   it.each([
     ['deny', 'access-denied'],
     ['bad-credentials', 'credentials'],
-  ] as const)('with %s, it exits 1 whatever is allowed and keeps the analysis', async (fault, kind) => {
-    aws.fail(fault);
-    const run = await live(DEFERRED, '--fail-on', 'never');
-    expect(run.code).toBe(1);
-    expect(run.json).toMatchObject({ verdict: 'unknown', errors: [{ kind }] });
-  });
+  ] as const)(
+    'with %s, it exits 1 whatever is allowed and keeps the analysis',
+    async (fault, kind) => {
+      aws.fail(fault);
+      const run = await live(DEFERRED, '--fail-on', 'never');
+      expect(run.code).toBe(1);
+      expect(run.json).toMatchObject({ verdict: 'unknown', errors: [{ kind }] });
+    },
+  );
 
   it('prints the analysis if the profile does not exist', async () => {
     const run = await aws.run(['explain', DEFERRED, '--live', '--profile', 'gone']);

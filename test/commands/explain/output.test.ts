@@ -19,9 +19,14 @@ describe('the terminal view', () => {
   });
 
   it('folds a long plan, and --verbose unfolds it', async () => {
-    const plan = saved(planOf(many(60, (index) => newInstanceType(`g${index}`, `m${index}.xlarge`))));
+    const plan = saved(
+      planOf(many(60, (index) => newInstanceType(`g${index}`, `m${index}.xlarge`))),
+    );
     const named = (text: string) => new Set(text.match(/aws_eks_node_group\.g\d+/g)).size;
-    const [folded, verbose] = await Promise.all([eksAmi(['explain', plan]), eksAmi(['explain', plan, '--verbose'])]);
+    const [folded, verbose] = await Promise.all([
+      eksAmi(['explain', plan]),
+      eksAmi(['explain', plan, '--verbose']),
+    ]);
     expect(folded.stdout).toMatch(/^Nodes will roll: 60 groups, 180 nodes\./);
     expect(folded.stdout).toContain('--verbose');
     expect(named(folded.stdout)).toBeLessThan(15);
@@ -60,7 +65,9 @@ describe.each(FORMATS)('secrets in %s', (format) => {
     (await eksAmi(['explain', plan, '-o', format, '--verbose', ...flags])).text;
 
   it('hides a sensitive value until --show-sensitive', async () => {
-    const plan = saved(planOf([newInstanceType('web', 'hunter2', { after_sensitive: { instance_types: [true] } })]));
+    const plan = saved(
+      planOf([newInstanceType('web', 'hunter2', { after_sensitive: { instance_types: [true] } })]),
+    );
     expect(await printed(plan)).toContain('instance_types');
     expect(await printed(plan)).not.toContain('hunter2');
     expect(await printed(plan, '--show-sensitive')).toContain('hunter2');
@@ -70,13 +77,16 @@ describe.each(FORMATS)('secrets in %s', (format) => {
     const plan = made('user-data-file-edited', file);
     const hidden = await printed(plan);
     expect(hidden).toContain('user_data');
-    expect(hidden).not.toMatch(new RegExp(`join-token|maxPods|${btoa('kind: NodeConfig').slice(0, 12)}`));
+    expect(hidden).not.toMatch(
+      new RegExp(`join-token|maxPods|${btoa('kind: NodeConfig').slice(0, 12)}`),
+    );
     expect(await printed(plan, '--show-sensitive')).toContain('+maxPods: 110');
   });
 });
 
 describe('text from a plan stays text', () => {
-  const HOSTILE = '\u001b[2J\u202e\n::error::x\n```\n<img src=x> @everyone [a](http://b.example) #12';
+  const HOSTILE =
+    '\u001b[2J\u202e\n::error::x\n```\n<img src=x> @everyone [a](http://b.example) #12';
   const plan = () => saved(planOf([newInstanceType(`web["${HOSTILE}"]`, HOSTILE)]));
 
   it.each(FORMATS)('in %s', async (format) => {
@@ -88,7 +98,9 @@ describe('text from a plan stays text', () => {
 
   it('and makes no markup, link or mention in a comment', async () => {
     const { stdout } = await eksAmi(['explain', plan(), '-o', 'markdown']);
-    const prose = stdout.replace(/^(`{3,})\w*\n.*?\n\1$/gms, '').replace(/(?<!\\)(`+).+?\1(?!`)/g, '');
+    const prose = stdout
+      .replace(/^(`{3,})\w*\n.*?\n\1$/gms, '')
+      .replace(/(?<!\\)(`+).+?\1(?!`)/g, '');
     expect(stdout).toContain('@everyone');
     expect(prose).not.toMatch(/(?<!\\)<img|@everyone|http:|#12/);
   });

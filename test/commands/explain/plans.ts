@@ -19,7 +19,13 @@ export function saved(content: unknown, name = 'plan.json'): string {
 export function update(address: string, before: Values, edits: Values, change: Values = {}) {
   const [type, name] = address.replace(/\[.*/s, '').split('.');
   const after = { ...before, ...edits };
-  return { address, mode: 'managed', type, name, change: { actions: ['update'], before, after, ...change } };
+  return {
+    address,
+    mode: 'managed',
+    type,
+    name,
+    change: { actions: ['update'], before, after, ...change },
+  };
 }
 
 export const GROUP = {

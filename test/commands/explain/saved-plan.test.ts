@@ -32,13 +32,23 @@ it('uses tofu where there is no terraform', async () => {
 
 it('prefers tofu, beside the plan, where OpenTofu locked the providers', async () => {
   const plan = saved(ARCHIVE);
-  writeFileSync(join(dirname(plan), '.terraform.lock.hcl'), 'provider "registry.opentofu.org/a/b" {}');
+  writeFileSync(
+    join(dirname(plan), '.terraform.lock.hcl'),
+    'provider "registry.opentofu.org/a/b" {}',
+  );
   const run = await explainWith({ terraform: SHOWS, tofu: SHOWS }, [plan]);
-  expect(run.call().slice(0, 2)).toEqual([expect.stringMatching(/tofu$/), realpathSync(dirname(plan))]);
+  expect(run.call().slice(0, 2)).toEqual([
+    expect.stringMatching(/tofu$/),
+    realpathSync(dirname(plan)),
+  ]);
 });
 
 it('runs the program that --terraform names', async () => {
-  const run = await explainWith({ terraform: 'exit 1', tf19: SHOWS }, [saved(ARCHIVE), '--terraform', 'tf19']);
+  const run = await explainWith({ terraform: 'exit 1', tf19: SHOWS }, [
+    saved(ARCHIVE),
+    '--terraform',
+    'tf19',
+  ]);
   expect(run.code).toBe(2);
 });
 

@@ -34,11 +34,15 @@ it.each(cases)('finds the groups and the verdict of %s', async (name) => {
 
 describe.each(
   cases.flatMap((name) =>
-    ['change-set.json', 'change-set-values.json'].filter((file) => files(name, file).length > 0).map((file) => [name, file]),
+    ['change-set.json', 'change-set-values.json']
+      .filter((file) => files(name, file).length > 0)
+      .map((file) => [name, file]),
   ),
 )('%s with %s', (name, file) => {
   it('gives the verdict with the template, and blames the parameter', async () => {
-    const { verdict, causes } = await explain({ inputs: [...templateOf(name), ...files(name, file)] });
+    const { verdict, causes } = await explain({
+      inputs: [...templateOf(name), ...files(name, file)],
+    });
 
     expect(verdict).toBe(verdictOf(name));
     expect(causes.map(({ kind }) => kind)).toEqual(['ssm-parameter-moved']);
@@ -52,10 +56,16 @@ describe.each(
 });
 
 describe('the report', () => {
-  const report = (name: string, ...inputs: string[]) => eksAmi(['explain', ...inputs], { cwd: join(FIXTURES, name) });
+  const report = (name: string, ...inputs: string[]) =>
+    eksAmi(['explain', ...inputs], { cwd: join(FIXTURES, name) });
 
   it('names the parameter, both images and the construct, and pins the deployed image', async () => {
-    const { code, text } = await report('01-cdk-capacity-rolling', '.', 'deployed-stack.json', 'ssm-now.json');
+    const { code, text } = await report(
+      '01-cdk-capacity-rolling',
+      '.',
+      'deployed-stack.json',
+      'ssm-now.json',
+    );
 
     expect(code).toBe(2);
     expect(text).toContain('/1.32/amazon-linux-2/recommended/image_id');
@@ -67,7 +77,11 @@ describe('the report', () => {
   });
 
   it('gives lines and a YAML fix for a plain template', async () => {
-    const { text } = await report('16-yaml-self-managed', 'template.yaml', 'change-set-values.json');
+    const { text } = await report(
+      '16-yaml-self-managed',
+      'template.yaml',
+      'change-set-values.json',
+    );
 
     expect(text).toContain('Nodes template.yaml:42');
     expect(text).toContain('LaunchTemplateData: ImageId: ami-0c33a1a1a1a1a1a01');
@@ -81,7 +95,8 @@ describe('the report', () => {
   });
 
   it('judges one stack of a stage by its name or path, and suggests one for a slip', async () => {
-    const verdict = async (stack: string) => (await report('15-cdk-stages', 'cdk.out', '--stack', stack, '-o', 'json')).json;
+    const verdict = async (stack: string) =>
+      (await report('15-cdk-stages', 'cdk.out', '--stack', stack, '-o', 'json')).json;
 
     expect((await verdict('Prod-Eks')).verdict).toBe('nodes-on-next-launch');
     expect((await verdict('Staging/Eks')).verdict).toBe('unknown');

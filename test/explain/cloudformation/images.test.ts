@@ -1,7 +1,23 @@
 import { describe, expect, it } from 'vitest';
 import {
-  deployedTemplate, described, explainAll, gapsOf, latest, launchTemplate, MOVED, NEW, nodeGroup, OLD, PARAMETER, ROLLING,
-  ref, SSM_IMAGE, scalingGroup, ssmNow, template, UNMOVED,
+  deployedTemplate,
+  described,
+  explainAll,
+  gapsOf,
+  latest,
+  launchTemplate,
+  MOVED,
+  NEW,
+  nodeGroup,
+  OLD,
+  PARAMETER,
+  ROLLING,
+  ref,
+  SSM_IMAGE,
+  scalingGroup,
+  ssmNow,
+  template,
+  UNMOVED,
 } from './support';
 
 const IMAGE = ref('Image');
@@ -25,14 +41,39 @@ it.each([
   ['a condition that one operand settles', choose('Always', OLD, IMAGE), 'pinned', 'no-change'],
   ['an open condition between pins', choose('Open', OLD, NEW), 'pinned', 'no-change'],
   ['an open condition with a parameter', choose('Open', OLD, IMAGE), 'ssm-parameter', 'unknown'],
-  ['a map of any region', { 'Fn::FindInMap': ['Images', ref('AWS::Region'), 'Id'] }, 'pinned', 'no-change'],
-  ["a map's default", { 'Fn::FindInMap': ['Images', 'x', 'Id', { DefaultValue: IMAGE }] }, 'ssm-parameter', 'nodes-roll'],
+  [
+    'a map of any region',
+    { 'Fn::FindInMap': ['Images', ref('AWS::Region'), 'Id'] },
+    'pinned',
+    'no-change',
+  ],
+  [
+    "a map's default",
+    { 'Fn::FindInMap': ['Images', 'x', 'Id', { DefaultValue: IMAGE }] },
+    'ssm-parameter',
+    'nodes-roll',
+  ],
   ['a missing map entry', { 'Fn::FindInMap': ['Images', 'x', 'Id'] }, 'unknown', 'unknown'],
-  ['a joined reference', { 'Fn::Join': ['', ['{{resolve:ssm:', PARAMETER, '}}']] }, 'dynamic-reference', 'nodes-roll'],
-  ['a reference with an open name', { 'Fn::Sub': dynamic('/eks/${Flag}') }, 'dynamic-reference', 'nodes-roll'],
+  [
+    'a joined reference',
+    { 'Fn::Join': ['', ['{{resolve:ssm:', PARAMETER, '}}']] },
+    'dynamic-reference',
+    'nodes-roll',
+  ],
+  [
+    'a reference with an open name',
+    { 'Fn::Sub': dynamic('/eks/${Flag}') },
+    'dynamic-reference',
+    'nodes-roll',
+  ],
   ['a reference with a label', dynamic('/eks/image:stable'), 'dynamic-reference', 'nodes-roll'],
   ['a reference with a version', dynamic('/eks/image:3'), 'dynamic-reference', 'no-change'],
-  ['a label read at launch', 'resolve:ssm:/eks/image:stable', 'resolve-at-launch', 'nodes-on-next-launch'],
+  [
+    'a label read at launch',
+    'resolve:ssm:/eks/image:stable',
+    'resolve-at-launch',
+    'nodes-on-next-launch',
+  ],
   ['a version read at launch', 'resolve:ssm:/eks/image:3', 'resolve-at-launch', 'no-change'],
   ['an import', { 'Fn::ImportValue': 'node-image' }, 'unknown', 'unknown'],
   ['a parameter with no value', ref('Flag'), 'unknown', 'unknown'],
@@ -44,7 +85,9 @@ it.each([
   const { groups, verdict } = await explainAll([template(image, {}, OPEN)]);
 
   expect(groups).toMatchObject([{ address: 'Nodes', source, whenParameterMoves }]);
-  expect(verdict).toBe(['nodes-roll', 'unknown'].includes(whenParameterMoves) ? 'unknown' : 'no-change');
+  expect(verdict).toBe(
+    ['nodes-roll', 'unknown'].includes(whenParameterMoves) ? 'unknown' : 'no-change',
+  );
 });
 
 const policy = (UpdatePolicy: unknown) => ({ Nodes: scalingGroup({}, { UpdatePolicy }) });
@@ -52,17 +95,39 @@ const NO_VALUE = ref('AWS::NoValue');
 const stackName = { 'Fn::Sub': '${AWS::StackName}' };
 
 it.each([
-  ['a policy under a false condition', policy({ AutoScalingRollingUpdate: choose('Never', {}, NO_VALUE) }), 'nodes-on-next-launch'],
+  [
+    'a policy under a false condition',
+    policy({ AutoScalingRollingUpdate: choose('Never', {}, NO_VALUE) }),
+    'nodes-on-next-launch',
+  ],
   ['a policy under an open condition', policy(choose('Open', ROLLING, NO_VALUE)), 'unknown'],
-  ['WillReplace from an open parameter', policy({ AutoScalingReplacingUpdate: { WillReplace: ref('Flag') } }), 'unknown'],
-  ['a rolling policy beside WillReplace false', policy({ ...ROLLING, AutoScalingReplacingUpdate: { WillReplace: false } }), 'nodes-roll'],
-  ['a group under an open condition', { Nodes: scalingGroup({}, { Condition: 'Open' }) }, 'unknown'],
-  ['a group under a false condition', { Nodes: scalingGroup({}, { Condition: 'Never' }), Launch: undefined }, 'no-change'],
+  [
+    'WillReplace from an open parameter',
+    policy({ AutoScalingReplacingUpdate: { WillReplace: ref('Flag') } }),
+    'unknown',
+  ],
+  [
+    'a rolling policy beside WillReplace false',
+    policy({ ...ROLLING, AutoScalingReplacingUpdate: { WillReplace: false } }),
+    'nodes-roll',
+  ],
+  [
+    'a group under an open condition',
+    { Nodes: scalingGroup({}, { Condition: 'Open' }) },
+    'unknown',
+  ],
+  [
+    'a group under a false condition',
+    { Nodes: scalingGroup({}, { Condition: 'Never' }), Launch: undefined },
+    'no-change',
+  ],
   [
     'a template named after the stack, as eksctl writes it',
     {
       Launch: launchTemplate(IMAGE, {}, { LaunchTemplateName: stackName }),
-      Nodes: scalingGroup({ LaunchTemplate: { LaunchTemplateName: stackName, Version: latest().Version } }),
+      Nodes: scalingGroup({
+        LaunchTemplate: { LaunchTemplateName: stackName, Version: latest().Version },
+      }),
     },
     'nodes-roll',
   ],
@@ -84,25 +149,46 @@ it.each([
   ],
   [
     'a warm pool and no policy',
-    { ...policy(undefined), Pool: { Type: 'AWS::AutoScaling::WarmPool', Properties: { AutoScalingGroupName: ref('Nodes') } } },
+    {
+      ...policy(undefined),
+      Pool: {
+        Type: 'AWS::AutoScaling::WarmPool',
+        Properties: { AutoScalingGroupName: ref('Nodes') },
+      },
+    },
     'nodes-on-next-launch',
   ],
-  ['a version from an open parameter', { Nodes: scalingGroup({ LaunchTemplate: { ...latest(), Version: ref('Flag') } }) }, 'unknown'],
+  [
+    'a version from an open parameter',
+    { Nodes: scalingGroup({ LaunchTemplate: { ...latest(), Version: ref('Flag') } }) },
+    'unknown',
+  ],
   ['a launch template whose group is elsewhere', { Nodes: undefined }, 'unknown'],
-  ['a third-party group', { Launch: undefined, Nodes: { Type: 'Custom::Ocean', Properties: { image: IMAGE } } }, 'unknown'],
+  [
+    'a third-party group',
+    { Launch: undefined, Nodes: { Type: 'Custom::Ocean', Properties: { image: IMAGE } } },
+    'unknown',
+  ],
   [
     'a spot fleet',
     {
       Nodes: {
         Type: 'AWS::EC2::SpotFleet',
-        Properties: { SpotFleetRequestConfigData: { LaunchTemplateConfigs: [{ LaunchTemplateSpecification: latest() }] } },
+        Properties: {
+          SpotFleetRequestConfigData: {
+            LaunchTemplateConfigs: [{ LaunchTemplateSpecification: latest() }],
+          },
+        },
       },
     },
     'nodes-roll',
   ],
   [
     'a managed group on a launch template from elsewhere',
-    { Launch: undefined, Nodes: nodeGroup({ LaunchTemplate: { Id: 'lt-1', Version: { 'Fn::ImportValue': 'v' } } }) },
+    {
+      Launch: undefined,
+      Nodes: nodeGroup({ LaunchTemplate: { Id: 'lt-1', Version: { 'Fn::ImportValue': 'v' } } }),
+    },
     'unknown',
   ],
 ])('judges a move for %s', async (_, resources, verdict) => {
@@ -111,7 +197,10 @@ it.each([
 
 describe('instances that may not be nodes', () => {
   const STOCK = '/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64';
-  const instance = (properties: object) => ({ Launch: undefined, Nodes: { Type: 'AWS::EC2::Instance', Properties: { ImageId: IMAGE, ...properties } } });
+  const instance = (properties: object) => ({
+    Launch: undefined,
+    Nodes: { Type: 'AWS::EC2::Instance', Properties: { ImageId: IMAGE, ...properties } },
+  });
   const group = (UserData: unknown) => ({ Launch: launchTemplate(IMAGE, { UserData }) });
 
   it.each([
@@ -121,7 +210,12 @@ describe('instances that may not be nodes', () => {
     ["a group on a team's image", '/images/base', group(undefined), true],
     ['an ECS group', '/images/base', group('echo ECS_CLUSTER=a'), false],
     ["a lone instance on a team's image", '/images/base', instance({}), false],
-    ['a lone instance with a cluster tag', '/images/base', instance({ Tags: [{ Key: 'kubernetes.io/cluster/a' }] }), true],
+    [
+      'a lone instance with a cluster tag',
+      '/images/base',
+      instance({ Tags: [{ Key: 'kubernetes.io/cluster/a' }] }),
+      true,
+    ],
   ])('%s', async (_, Default, resources, isNodes) => {
     const Parameters = { ...OPEN.Parameters, Image: { ...SSM_IMAGE, Default } };
 
@@ -134,7 +228,11 @@ describe('instances that may not be nodes', () => {
 describe('Fn::ForEach', () => {
   const looped = (collection: unknown) => ({
     Transform: 'AWS::LanguageExtensions',
-    Parameters: { Image: SSM_IMAGE, Zones: { Type: 'CommaDelimitedList', Default: 'a-1, b-1' }, Open: { Type: 'CommaDelimitedList' } },
+    Parameters: {
+      Image: SSM_IMAGE,
+      Zones: { Type: 'CommaDelimitedList', Default: 'a-1, b-1' },
+      Open: { Type: 'CommaDelimitedList' },
+    },
     Resources: {
       'Fn::ForEach::Zones': [
         'Zone',
@@ -156,7 +254,10 @@ describe('Fn::ForEach', () => {
   it('is expanded', async () => {
     const { verdict, groups } = await explainAll([looped(ref('Zones')), ...MOVED]);
 
-    expect([verdict, groups.map(({ address }) => address)]).toEqual(['nodes-roll', ['Nodesa1', 'Nodesb1']]);
+    expect([verdict, groups.map(({ address }) => address)]).toEqual([
+      'nodes-roll',
+      ['Nodesa1', 'Nodesb1'],
+    ]);
   });
 
   it('is unknown over a list that is not known', async () => {
@@ -181,7 +282,11 @@ Resources:
   });
 
   it("does not take another region's image for the current one", async () => {
-    const { verdict, groups } = await explainAll([template(IMAGE), described(), ssmNow(OLD, PARAMETER, 'eu-west-1')]);
+    const { verdict, groups } = await explainAll([
+      template(IMAGE),
+      described(),
+      ssmNow(OLD, PARAMETER, 'eu-west-1'),
+    ]);
 
     expect([verdict, groups[0].currentValue]).toEqual(['unknown', null]);
   });
@@ -189,11 +294,17 @@ Resources:
   it('knows that an import stays once the templates are compared', async () => {
     const imported = template({ 'Fn::ImportValue': 'node-image' });
 
-    expect((await explainAll([imported, deployedTemplate(imported), ...UNMOVED])).verdict).toBe('no-change');
+    expect((await explainAll([imported, deployedTemplate(imported), ...UNMOVED])).verdict).toBe(
+      'no-change',
+    );
   });
 
   it('follows an import to the stack that exports it', async () => {
-    const exporter = { Parameters: { Source: SSM_IMAGE }, Resources: {}, Outputs: { Id: { Value: ref('Source'), Export: { Name: 'node-image' } } } };
+    const exporter = {
+      Parameters: { Source: SSM_IMAGE },
+      Resources: {},
+      Outputs: { Id: { Value: ref('Source'), Export: { Name: 'node-image' } } },
+    };
 
     const { groups } = await explainAll([exporter, template({ 'Fn::ImportValue': 'node-image' })]);
 
@@ -201,9 +312,13 @@ Resources:
   });
 
   it('asks which stack a template is for when several fit', async () => {
-    const both = { Stacks: [...described().Stacks, ...described({}, { StackName: 'other' }).Stacks] };
+    const both = {
+      Stacks: [...described().Stacks, ...described({}, { StackName: 'other' }).Stacks],
+    };
 
     await expect(explainAll([template(IMAGE), both])).rejects.toThrow('nodes and other');
-    expect((await explainAll([template(IMAGE), both, ssmNow(NEW)], { stack: 'other' })).verdict).toBe('nodes-roll');
+    expect(
+      (await explainAll([template(IMAGE), both, ssmNow(NEW)], { stack: 'other' })).verdict,
+    ).toBe('nodes-roll');
   });
 });

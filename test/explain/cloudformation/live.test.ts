@@ -12,7 +12,10 @@ const launchTemplates: Service = {
   protocol: 'ec2',
   actions: {
     DescribeLaunchTemplateVersions: ({ input }) => ({
-      launchTemplateVersionSet: input.LaunchTemplateId === 'lt-1' ? [{ versionNumber: 4, launchTemplateData: { imageId: OLD } }] : [],
+      launchTemplateVersionSet:
+        input.LaunchTemplateId === 'lt-1'
+          ? [{ versionNumber: 4, launchTemplateData: { imageId: OLD } }]
+          : [],
     }),
   },
 };
@@ -25,7 +28,8 @@ function deploy(deployment: Partial<Deployment> = {}) {
 }
 
 const move = () => aws.putParameter(PARAMETER, NEW);
-const explain = (...args: string[]) => aws.run(['explain', ...args, '--live', '-r', 'us-east-1', '-o', 'json']);
+const explain = (...args: string[]) =>
+  aws.run(['explain', ...args, '--live', '-r', 'us-east-1', '-o', 'json']);
 
 function saved(document: object): string {
   const path = join(tempDir(), 'template.json');
@@ -41,12 +45,17 @@ it('needs no file, and only reads', async () => {
 
   expect([before.code, before.json.verdict]).toEqual([0, 'no-change']);
   expect([code, json.verdict, json.source]).toEqual([2, 'nodes-roll', 'aws']);
-  expect(json.groups).toMatchObject([{ parameter: PARAMETER, resolvedValue: OLD, currentValue: NEW }]);
+  expect(json.groups).toMatchObject([
+    { parameter: PARAMETER, resolvedValue: OLD, currentValue: NEW },
+  ]);
   expect(aws.requests().filter(({ action }) => !/^(Describe|Get|List)/.test(action))).toEqual([]);
 });
 
 it('finds nested stacks over several pages, and reads a deployed template in YAML', async () => {
-  const child = { Type: 'AWS::CloudFormation::Stack', Properties: { TemplateURL: 'https://bucket/child' } };
+  const child = {
+    Type: 'AWS::CloudFormation::Stack',
+    Properties: { TemplateURL: 'https://bucket/child' },
+  };
   const body = `Resources:\n  Queue: { Type: AWS::SQS::Queue }\n  Child: ${JSON.stringify(child)}`;
   const parent = { Resources: { Queue: { Type: 'AWS::SQS::Queue' }, Child: child } };
   deploy({ template: parent, body, nested: { Child: { template: template(ref('Image')) } } });
@@ -55,16 +64,24 @@ it('finds nested stacks over several pages, and reads a deployed template in YAM
 
   const { json } = await explain('--stack', 'nodes');
 
-  expect(json.impacts).toContainEqual(expect.objectContaining({ stack: 'nodes/Child', verdict: 'nodes-roll' }));
+  expect(json.impacts).toContainEqual(
+    expect.objectContaining({ stack: 'nodes/Child', verdict: 'nodes-roll' }),
+  );
 });
 
 it('judges an edit against the deployed template', async () => {
   deploy();
-  const edited = template(OLD, { Launch: launchTemplate(ref('Image'), { InstanceType: 'm7i.large' }) });
+  const edited = template(OLD, {
+    Launch: launchTemplate(ref('Image'), { InstanceType: 'm7i.large' }),
+  });
 
   const { json } = await explain(saved(edited), '--stack', 'nodes');
 
-  expect([json.verdict, json.causes[0].kind, json.gaps]).toEqual(['nodes-roll', 'config-changed', []]);
+  expect([json.verdict, json.causes[0].kind, json.gaps]).toEqual([
+    'nodes-roll',
+    'config-changed',
+    [],
+  ]);
 });
 
 it('reads what a dynamic reference gave from the launch template', async () => {
@@ -77,12 +94,17 @@ it('reads what a dynamic reference gave from the launch template', async () => {
 });
 
 it('reads no private parameter that nodes do not use', async () => {
-  const Database = { Type: 'AWS::RDS::DBInstance', Properties: { MasterUsername: '{{resolve:ssm:/db/user}}' } };
+  const Database = {
+    Type: 'AWS::RDS::DBInstance',
+    Properties: { MasterUsername: '{{resolve:ssm:/db/user}}' },
+  };
   deploy({ template: template(ref('Image'), { Database }) });
 
   await explain('--stack', 'nodes');
 
-  expect(aws.requests({ action: 'GetParameters' }).flatMap(({ input }) => input.Names)).toEqual([PARAMETER]);
+  expect(aws.requests({ action: 'GetParameters' }).flatMap(({ input }) => input.Names)).toEqual([
+    PARAMETER,
+  ]);
 });
 
 it('does not pass a stack in the middle of an update', async () => {

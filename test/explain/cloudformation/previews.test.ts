@@ -1,11 +1,24 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { explainAll, FIXTURES, gapsOf, launchTemplate, NEW, OLD, parameterList, ref, stackId, template } from './support';
+import {
+  explainAll,
+  FIXTURES,
+  gapsOf,
+  launchTemplate,
+  NEW,
+  OLD,
+  parameterList,
+  ref,
+  stackId,
+  template,
+} from './support';
 
 describe('cdk diff', () => {
-  const read = (name: string, file: string) => readFileSync(join(FIXTURES, 'cdk-diff', name, file), 'utf8');
-  const withTemplate = (name: string, diff = read(name, 'diff.txt')) => explainAll([diff, read(name, 'template.json')]);
+  const read = (name: string, file: string) =>
+    readFileSync(join(FIXTURES, 'cdk-diff', name, file), 'utf8');
+  const withTemplate = (name: string, diff = read(name, 'diff.txt')) =>
+    explainAll([diff, read(name, 'template.json')]);
 
   it.each([
     ['moved-template-mode', 'unknown', 'unknown', 'ssm-parameter-moved'],
@@ -31,7 +44,10 @@ describe('cdk diff', () => {
     ['indentation', (text: string) => text.replace(/^/gm, '    ')],
     ['a console that lacks the tree', (text: string) => text.replace(/[└├─│]/g, '?')],
   ])('reads both images through %s', async (_, dress) => {
-    const { groups } = await withTemplate('moved-change-set', dress(read('moved-change-set', 'diff.txt')));
+    const { groups } = await withTemplate(
+      'moved-change-set',
+      dress(read('moved-change-set', 'diff.txt')),
+    );
 
     expect(groups).toMatchObject([{ resolvedValue: OLD, currentValue: NEW }]);
   });
@@ -53,11 +69,29 @@ describe('a change set', () => {
     Changes: changes.map((ResourceChange) => ({ ResourceChange })),
     ...fields,
   });
-  const modify = (LogicalResourceId: string, ResourceType: string, Replacement: string, ...Details: object[]) => ({
-    Action: 'Modify', LogicalResourceId, ResourceType, Replacement, Details,
+  const modify = (
+    LogicalResourceId: string,
+    ResourceType: string,
+    Replacement: string,
+    ...Details: object[]
+  ) => ({
+    Action: 'Modify',
+    LogicalResourceId,
+    ResourceType,
+    Replacement,
+    Details,
   });
-  const direct = (Name: string) => ({ Target: { Attribute: 'Properties', Name }, Evaluation: 'Static', ChangeSource: 'DirectModification' });
-  const dynamic = (Name: string, CausingEntity: string) => ({ ...direct(Name), Evaluation: 'Dynamic', ChangeSource: 'ResourceAttribute', CausingEntity });
+  const direct = (Name: string) => ({
+    Target: { Attribute: 'Properties', Name },
+    Evaluation: 'Static',
+    ChangeSource: 'DirectModification',
+  });
+  const dynamic = (Name: string, CausingEntity: string) => ({
+    ...direct(Name),
+    Evaluation: 'Dynamic',
+    ChangeSource: 'ResourceAttribute',
+    CausingEntity,
+  });
   const resized = modify('Nodes', 'AWS::AutoScaling::AutoScalingGroup', 'False', direct('MaxSize'));
   const floating = template(ref('Image'));
 
@@ -90,20 +124,44 @@ describe('a change set', () => {
     const cluster = { Type: 'Custom::AWSCDK-EKS-Cluster', Properties: {} };
     const Launch = launchTemplate(OLD, { UserData: { 'Fn::Sub': 'nodeadm ${Cluster.Endpoint}' } });
     const changes = [
-      modify('Cluster', cluster.Type, 'Conditional', dynamic('ServiceToken', 'Provider.Outputs.Arn')),
+      modify(
+        'Cluster',
+        cluster.Type,
+        'Conditional',
+        dynamic('ServiceToken', 'Provider.Outputs.Arn'),
+      ),
       modify('Launch', Launch.Type, 'False', dynamic('LaunchTemplateData', 'Cluster.Endpoint')),
     ];
 
-    const { verdict } = await explainAll([template(OLD, { Cluster: cluster, Launch }), changeSet(changes)]);
+    const { verdict } = await explainAll([
+      template(OLD, { Cluster: cluster, Launch }),
+      changeSet(changes),
+    ]);
 
     expect(verdict).toBe('no-change');
   });
 
   it.each([
-    ['a replaced cluster', modify('Cluster', 'AWS::EKS::Cluster', 'True', direct('Name')), 'cluster-replace'],
-    ['a cluster that may be replaced', modify('Cluster', 'Custom::AWSCDK-EKS-Cluster', 'Conditional', direct('Config')), 'unknown'],
-    ['a removed group', { Action: 'Remove', LogicalResourceId: 'Old', ResourceType: 'AWS::EKS::Nodegroup' }, 'nodes-roll'],
-    ['a replaced instance', modify('Host', 'AWS::EC2::Instance', 'True', direct('ImageId')), 'unknown'],
+    [
+      'a replaced cluster',
+      modify('Cluster', 'AWS::EKS::Cluster', 'True', direct('Name')),
+      'cluster-replace',
+    ],
+    [
+      'a cluster that may be replaced',
+      modify('Cluster', 'Custom::AWSCDK-EKS-Cluster', 'Conditional', direct('Config')),
+      'unknown',
+    ],
+    [
+      'a removed group',
+      { Action: 'Remove', LogicalResourceId: 'Old', ResourceType: 'AWS::EKS::Nodegroup' },
+      'nodes-roll',
+    ],
+    [
+      'a replaced instance',
+      modify('Host', 'AWS::EC2::Instance', 'True', direct('ImageId')),
+      'unknown',
+    ],
     ['a group with no details', modify('Nodes', 'AWS::EKS::Nodegroup', 'False'), 'unknown'],
   ])('alone judges %s', async (_, change, verdict) => {
     expect((await explainAll([changeSet([change])])).impacts).toMatchObject([{ verdict }]);

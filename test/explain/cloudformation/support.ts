@@ -7,7 +7,10 @@ export const PARAMETER =
   '/aws/service/eks/optimized-ami/1.33/amazon-linux-2023/x86_64/standard/recommended/image_id';
 export const [OLD, NEW] = ['ami-0c33a1a1a1a1a1a01', 'ami-0e3aa224a70223ae0'];
 export const ROLLING = { AutoScalingRollingUpdate: {} };
-export const SSM_IMAGE = { Type: 'AWS::SSM::Parameter::Value<AWS::EC2::Image::Id>', Default: PARAMETER };
+export const SSM_IMAGE = {
+  Type: 'AWS::SSM::Parameter::Value<AWS::EC2::Image::Id>',
+  Default: PARAMETER,
+};
 
 export const ref = (name: string) => ({ Ref: name });
 export const latest = (id = 'Launch') => ({
@@ -23,7 +26,13 @@ export const launchTemplate = (ImageId: unknown, data: object = {}, properties: 
 export const scalingGroup = (properties: object = {}, attributes: object = {}) => ({
   Type: 'AWS::AutoScaling::AutoScalingGroup',
   UpdatePolicy: ROLLING,
-  Properties: { MinSize: 3, MaxSize: 6, VPCZoneIdentifier: ['a', 'b'], LaunchTemplate: latest(), ...properties },
+  Properties: {
+    MinSize: 3,
+    MaxSize: 6,
+    VPCZoneIdentifier: ['a', 'b'],
+    LaunchTemplate: latest(),
+    ...properties,
+  },
   ...attributes,
 });
 
@@ -33,7 +42,11 @@ export const nodeGroup = (properties: object = {}) => ({
 });
 
 /** A rolling group `Nodes` on the launch template `Launch`. A resource set to undefined is left out. */
-export function template(image: unknown, resources: object = {}, sections: { Parameters?: object } & object = {}) {
+export function template(
+  image: unknown,
+  resources: object = {},
+  sections: { Parameters?: object } & object = {},
+) {
   return {
     ...sections,
     Parameters: { Image: SSM_IMAGE, ...sections.Parameters },
@@ -46,12 +59,21 @@ export const stackId = (name = 'nodes', region = 'us-east-1') =>
 
 export const parameterList = (resolved: string, others: object = {}) => [
   { ParameterKey: 'Image', ParameterValue: PARAMETER, ResolvedValue: resolved },
-  ...Object.entries(others).map(([ParameterKey, ParameterValue]) => ({ ParameterKey, ParameterValue })),
+  ...Object.entries(others).map(([ParameterKey, ParameterValue]) => ({
+    ParameterKey,
+    ParameterValue,
+  })),
 ];
 
 export const described = (others: object = {}, fields: object = {}) => ({
   Stacks: [
-    { StackName: 'nodes', StackId: stackId(), StackStatus: 'UPDATE_COMPLETE', Parameters: parameterList(OLD, others), ...fields },
+    {
+      StackName: 'nodes',
+      StackId: stackId(),
+      StackStatus: 'UPDATE_COMPLETE',
+      Parameters: parameterList(OLD, others),
+      ...fields,
+    },
   ],
 });
 

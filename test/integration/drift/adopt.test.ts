@@ -34,7 +34,8 @@ resource "aws_launch_template" "nodes" {
 it('pins a running cluster so that the next plan is empty', async () => {
   const own = world.addImage({ region: REGION, name: 'team-node-42', ownerId: '123456789012' });
   await moto.addImage(REGION, own);
-  const literal = (batch: string) => configuration(`"${previous.releaseVersion}"`, `"${batch}"`, `"${own.id}"`);
+  const literal = (batch: string) =>
+    configuration(`"${previous.releaseVersion}"`, `"${batch}"`, `"${own.id}"`);
   const prod = await cluster('prod');
   const tf = await workspace({ 'main.tf': literal(previous.id) }, { env: moto.env });
   await tf.apply();

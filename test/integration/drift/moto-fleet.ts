@@ -43,7 +43,12 @@ export async function useMotoFleet() {
 
   async function cluster(clusterName: string) {
     const resourcesVpcConfig = { subnetIds: subnets };
-    await eks.createCluster({ name: clusterName, version: '1.33', roleArn: ROLE, resourcesVpcConfig });
+    await eks.createCluster({
+      name: clusterName,
+      version: '1.33',
+      roleArn: ROLE,
+      resourcesVpcConfig,
+    });
     const owned = { [`kubernetes.io/cluster/${clusterName}`]: 'owned' };
     const tagList = (tags: object) =>
       Object.entries({ ...owned, ...tags }).map(([Key, Value]) => ({ Key, Value }));
@@ -97,5 +102,17 @@ export async function useMotoFleet() {
   const run = (args: string, options: RunOptions = {}) =>
     eksAmi(args, { ...options, env: { ...moto.env, AWS_REGION: REGION } });
 
-  return { moto, world, ec2, scaling, releases, earlier, subnets, template, newVersion, cluster, run };
+  return {
+    moto,
+    world,
+    ec2,
+    scaling,
+    releases,
+    earlier,
+    subnets,
+    template,
+    newVersion,
+    cluster,
+    run,
+  };
 }

@@ -11,10 +11,16 @@ it('finds nothing in a healthy fleet of every kind of group, with or without a p
   await healthy.managed('managed', newest);
   await healthy.onImage('latest', 2, newest.id);
   await healthy.onImage('empty', 0, newest.id);
-  await healthy.group('default', 1, { LaunchTemplate: await template('default', newest.id, '$Default') });
+  await healthy.group('default', 1, {
+    LaunchTemplate: await template('default', newest.id, '$Default'),
+  });
   await newVersion('default', oldest.id);
   const LaunchConfigurationName = 'classic';
-  await scaling.createLaunchConfiguration({ LaunchConfigurationName, ImageId: newest.id, InstanceType: 'm5.large' });
+  await scaling.createLaunchConfiguration({
+    LaunchConfigurationName,
+    ImageId: newest.id,
+    InstanceType: 'm5.large',
+  });
   await healthy.group('classic', 1, { LaunchConfigurationName });
   const LaunchTemplateSpecification = await template('policy', newest.id);
   await healthy.group('policy', 2, {
@@ -60,7 +66,11 @@ it('puts each finding on the group that has it', async () => {
   await drifted.onImage('withdrawn', 1, ImageId);
   await ec2.deregisterImage({ ImageId });
 
-  const stranger = world.addImage({ region: REGION, name: 'fast-eks-node', ownerId: '999988887777' });
+  const stranger = world.addImage({
+    region: REGION,
+    name: 'fast-eks-node',
+    ownerId: '999988887777',
+  });
   await moto.addImage(REGION, stranger);
   await drifted.onImage('foreign', 1, stranger.id);
 
