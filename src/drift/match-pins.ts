@@ -1,7 +1,7 @@
 import { own } from '../core/collections.js';
 import { identifyName, type Series } from '../images/identify.js';
 import type { Image } from '../images/image.js';
-import { matchesPattern } from '../images/name-pattern.js';
+import { hasWildcard, matchesPattern } from '../images/name-pattern.js';
 import { isEksSelection } from '../images/selection.js';
 import type { Pin } from '../pins/pin.js';
 import type { ConfiguredGroup } from './facts.js';
@@ -77,8 +77,7 @@ function fitsImage(pin: Pin, pinned: Image, image: FleetImage, group: Configured
     return image.origin !== 'trusted' && fitsSeries(pin, identifyName(image.name), group);
   if (image.ownerId !== pinned.ownerId || image.architecture !== pinned.architecture) return false;
   if (namesGroup(pin, group)) return true;
-  if ('name' in select && /(?<!\\)[*?]/.test(select.name))
-    return matchesPattern(select.name, image.name);
+  if ('name' in select && hasWildcard(select.name)) return matchesPattern(select.name, image.name);
   return stemOf(image.name) === stemOf(pinned.name);
 }
 

@@ -19,3 +19,7 @@ export function matchesPattern(pattern: string, name: string): boolean {
 export function exactPattern(name: string): string {
   return name.replace(/[*?\\]/g, '\\$&');
 }
+
+export function hasWildcard(pattern: string): boolean {
+  return /[*?]/.test(pattern.replace(/\\./g, ''));
+}

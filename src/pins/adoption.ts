@@ -1,13 +1,68 @@
 import { unique } from '../core/collections.js';
 import { usageError } from '../core/errors.js';
+import type { Finding } from '../core/report.js';
+import { listOf } from '../core/words.js';
 import { describeSelection } from '../images/selection.js';
 import { findPin, type Lock, type Pin, regionsOf, sharedEdition, withImages } from './pin.js';
 import { assertFollowersFit, type PolicyRequest, policyOf } from './pin-request.js';
+import type { Suggest } from './suggest.js';
+
+type Adopted = Omit<Pin, 'policy'>;
+
+/** Configuration refers to a pin by name, so an image that was adopted before keeps its name. */
+export function withEarlierNames(
+  lock: Lock,
+  adopted: readonly Adopted[],
+  prefix: string,
+): Adopted[] {
+  const free = lock.pins.filter(
+    ({ name }) => name.startsWith(`${prefix}_`) && adopted.every((pin) => pin.name !== name),
+  );
+  return adopted.map((pin) => {
+    const earlier = free.find(
+      (old) =>
+        sharedGroups(old, pin).length > 0 &&
+        Object.entries(pin.images).every(([region, { id }]) => old.images[region]?.id === id),
+    );
+    return earlier && !findPin(lock, pin.name) ? { ...pin, name: earlier.name } : pin;
+  });
+}
+
+/** Other pins that are still for a group which has just been given one of the same kind. */
+export function rivalFindings(lock: Lock, pins: readonly Pin[], suggest: Suggest): Finding[] {
+  const others = lock.pins.filter((old) => pins.every(({ name }) => name !== old.name));
+  return others.flatMap((old) =>
+    pins.flatMap((pin): Finding[] => {
+      const groups = sharedGroups(old, pin);
+      if (groups.length === 0 || kindOf(old) !== kindOf(pin)) return [];
+      return [
+        {
+          kind: 'pin-ambiguous',
+          severity: 'warning',
+          pin: old.name,
+          message: `${old.name} is for ${listOf(groups)} too, but what runs there is now pinned as ${pin.name}.`,
+          fix: `Use ${pin.name} there in its place. Then remove it, unless another group needs it.`,
+          command: suggest('unpin', old.name),
+        },
+      ];
+    }),
+  );
+}
+
+function sharedGroups(a: Adopted, b: Adopted): string[] {
+  if (!a.clusters.some((arn) => b.clusters.includes(arn))) return [];
+  return a.groups.filter((group) => b.groups.includes(group));
+}
+
+/** One group can need pins of several kinds, such as for x86 and for Arm. */
+function kindOf({ select, images }: Pin): string | undefined {
+  return 'amiType' in select ? select.amiType : Object.values(images)[0]?.architecture;
+}
 
 /** A pin of what a cluster runs, joined with any of the same name that the lock has. */
 export function withAdopted(
   lock: Lock,
-  adopted: Omit<Pin, 'policy'>,
+  adopted: Adopted,
   request: PolicyRequest & { readonly force?: boolean },
 ): Pin {
   const before = findPin(lock, adopted.name);
@@ -15,7 +70,8 @@ export function withAdopted(
   if (!before) return pin;
   if (agree(before, pin)) {
     const clusters = unique([...before.clusters, ...pin.clusters]).sort();
-    const groups = unique([...before.groups, ...pin.groups]);
+    // A group that has left the image leaves the pin, unless it may be another cluster's.
+    const groups = clusters.length > 1 ? unique([...before.groups, ...pin.groups]) : pin.groups;
     return withImages(
       { ...pin, select: before.select, clusters, groups },
       { ...pin.images, ...before.images },

@@ -164,7 +164,8 @@ describe('a pin that goes bad', () => {
   );
 
   it('expires near the four months of a Windows image', async () => {
-    const here = await pinned(`-t ${WINDOWS} --release ${windowsRelease(3)}`);
+    // The newest version is too young to have such an image.
+    const here = await pinned(`-k 1.36 -t ${WINDOWS} --release ${windowsRelease(3)}`);
     const result = await here.json('check');
     expect(kinds(result)).toEqual([
       `pin-expiring ${EU}`,

@@ -19,7 +19,7 @@ export function commandsIn(shell: string): string[][] {
   const calls = shell
     .replace(/\\\n\s*/g, '')
     .matchAll(
-      /(?:^\s*(?:- )?(?:run: )?|[|(] ?|&& |npx )eks-ami ((?:'[^']*'|"[^"]*"|[^|><#)&;\n"'])*)/gm,
+      /(?:^\s*(?:- )?(?:run: )?|[|(] ?|&& |npx (?:--no )?)eks-ami ((?:'[^']*'|"[^"]*"|[^|><#)&;\n"'])*)/gm,
     );
   return [...calls].map(([, args = '']) =>
     (args.replace(/ 2$/, '').match(/'[^']*'|"[^"]*"|\S+/g) ?? []).map((word) =>

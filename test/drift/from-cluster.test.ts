@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { ACCOUNT } from '../fake-aws';
 import { tempDir } from '../support/cli';
 import { ARM, findingOf, useFleet } from './support';
@@ -8,8 +8,7 @@ import { ARM, findingOf, useFleet } from './support';
 const { aws, fleet, image, drift } = await useFleet();
 const region = 'us-east-1';
 
-async function adopt(flags = `--from-cluster prod -r ${region}`) {
-  const cwd = tempDir();
+async function adopt(flags = `--from-cluster prod -r ${region}`, cwd = tempDir()) {
   const run = await aws.run(`pin ${flags} -o json`, { cwd });
   const path = join(cwd, 'eks-ami.lock.json');
   const pins = existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).pins : null;
@@ -130,4 +129,47 @@ it('asks for the ARN where two regions have a cluster of that name', async () =>
   const { run } = await adopt(`--from-cluster prod -r ${region},eu-west-1`);
   expect([run.code, run.json.errors[0].kind]).toEqual([1, 'usage']);
   expect((await adopt(`live --from-cluster ${arn}`)).ids).toEqual({ live_workers: image().id });
+});
+
+describe('run again after the cluster has changed', () => {
+  /** Adopts one cluster, and then another of the same ARN. */
+  async function again(before: Record<string, number>, after: Record<string, number>) {
+    const build = (groups: Record<string, number>) => {
+      aws.reset();
+      const cluster = fleet.cluster('prod');
+      for (const [name, back] of Object.entries(groups)) cluster.managed(name, image(back));
+    };
+    build(before);
+    const { cwd } = await adopt();
+    build(after);
+    return adopt(undefined, cwd);
+  }
+  const groupsOf = (pins: object) =>
+    Object.fromEntries(Object.entries(pins).map(([name, { groups }]) => [name, groups]));
+
+  it("keeps a pin's name when a new group comes before the one that named it", async () => {
+    const { pins } = await again({ web: 1 }, { api: 1, web: 1 });
+    expect(groupsOf(pins)).toEqual({ eks_web: ['api', 'web'] });
+  });
+
+  it('moves a group from one pin to another, so that drift finds one for it', async () => {
+    const { pins, cwd } = await again({ a: 1, b: 0, c: 1 }, { a: 1, b: 0, c: 0 });
+    expect(groupsOf(pins)).toEqual({ eks_a: ['a'], eks_b: ['b', 'c'] });
+    expect((await drift('--fail-on warning', { cwd })).code).toBe(0);
+  });
+
+  it('names a pin that its group has left behind, and keeps it', async () => {
+    const { run, ids } = await again({ a: 0, b: 1 }, { a: 0, b: 0 });
+    expect(ids).toEqual({ eks_a: image().id, eks_b: image(1).id });
+    expect(findingOf(run, 'pin-ambiguous')).toMatchObject({ command: 'eks-ami unpin eks_b' });
+  });
+});
+
+it('says of a custom image that is pinned by its whole name that it never moves', async () => {
+  fleet.cluster('prod').managed('own', aws.addImage({ region, name: 'team-node-7' }));
+  const { cwd } = await adopt();
+  aws.addImage({ region, name: 'team-node-8', ageDays: 0 });
+  expect((await aws.run('check', { cwd })).text).toContain('never moves');
+  await aws.run('pin eks_own --name team-node-* --force', { cwd });
+  expect((await aws.run('check', { cwd })).text).toMatch(/team-node-8 .* up to date/);
 });

@@ -78,19 +78,6 @@ export async function findCluster(
   throw await noSuchCluster(wanted, [survey]);
 }
 
-/** The ARNs of clusters. One that is given as an ARN is taken on trust, with no call. */
-export function findClusterArns(
-  cloud: Cloud,
-  options: ClusterOptions,
-  texts: readonly string[],
-): Promise<string[]> {
-  return Promise.all(
-    texts.map(async (text) =>
-      parseWanted(text).region === null ? (await findCluster(cloud, options, text)).arn : text,
-    ),
-  );
-}
-
 export async function noSuchCluster(
   wanted: Wanted,
   scopes: readonly Scope[],

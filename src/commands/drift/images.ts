@@ -1,15 +1,12 @@
-import { groupBy, unique } from '../../core/collections.js';
+import { unique } from '../../core/collections.js';
 import type { ConfiguredGroup, ImageFacts } from '../../drift/facts.js';
 import type { ImageTrace } from '../../drift/fleet.js';
-import { parameterOf, publishedAs, seriesOfNodegroup } from '../../drift/series.js';
+import { parameterOf, seriesOfNodegroup } from '../../drift/series.js';
 import { identifyName } from '../../images/identify.js';
 import type { ImageRecord } from '../../images/image.js';
 import type { AllowedImages } from '../../images/offer.js';
-import { isRegionName } from '../../images/regions.js';
+import { baseImagesOf } from '../support/base-images.js';
 import type { Inquiry } from './inquiry.js';
-
-/** Enough for an encrypted copy of a regional copy of a build on a hardened base. */
-const MOST_GENERATIONS = 5;
 
 type Records = ReadonlyMap<string, ImageRecord>;
 
@@ -28,7 +25,9 @@ export async function gatherImages(
 
   const [traces, bases, allowedImages] = await Promise.all([
     tracesOf(inquiry, judged, unlisted),
-    basesOf(inquiry, inUse),
+    baseImagesOf(inUse, inquiry.region, (region, parents) =>
+      inquiry.ask('base', () => imagesIn(inquiry, region, parents)),
+    ),
     askAllowed(),
   ]);
   const series = [
@@ -66,35 +65,6 @@ async function tracesOf(
       return trace ? [[imageId, trace]] : [];
     }),
   );
-}
-
-/** EC2 records only an image's parent, which may be in another region, so this climbs. */
-async function basesOf(inquiry: Inquiry, images: readonly ImageRecord[]): Promise<Records> {
-  const bases = new Map<string, ImageRecord>();
-  let climbing = images
-    .filter((image) => !publishedAs(image, inquiry.region))
-    .map((image) => ({ id: image.id, image, region: inquiry.region }));
-
-  for (let generation = 0; generation < MOST_GENERATIONS; generation++) {
-    const byRegion = groupBy(
-      climbing.filter(({ image }) => image.sourceImageId !== null),
-      ({ image, region }) => image.sourceImageRegion ?? region,
-    );
-    const steps = [...byRegion].map(async ([region, children]) => {
-      if (!isRegionName(region)) return [];
-      const ids = children.flatMap(({ image }) => image.sourceImageId ?? []);
-      const parents = await inquiry.ask('base', () => imagesIn(inquiry, region, ids));
-      return children.flatMap(({ id, image }) => {
-        const parent = parents?.get(image.sourceImageId ?? '');
-        return parent ? { id, image: parent, region } : [];
-      });
-    });
-    const reached = (await Promise.all(steps)).flat();
-    for (const { id, image, region } of reached)
-      if (publishedAs(image, region)) bases.set(id, image);
-    climbing = reached.filter(({ id }) => !bases.has(id));
-  }
-  return bases;
 }
 
 async function recommendedBy(

@@ -1,7 +1,7 @@
 import type { Cloud } from '../../aws/cloud.js';
 import { usageError } from '../../core/errors.js';
 import { report } from '../../core/report.js';
-import { withAdopted } from '../../pins/adoption.js';
+import { rivalFindings, withAdopted, withEarlierNames } from '../../pins/adoption.js';
 import { blockedBy, orderOf } from '../../pins/moves/order.js';
 import { findPin, type Lock } from '../../pins/pin.js';
 import { settle } from '../../pins/settle.js';
@@ -38,7 +38,12 @@ export async function adoptCluster(
   }
   const adoption = await pinsFromCluster(cloud, options, options.fromCluster, prefix);
   const request = { ...options, skip: itemsOf(options.skip) };
-  const pins = adoption.pins.map((adopted) => withAdopted(lock, adopted, request));
+  const pins = withEarlierNames(lock, adoption.pins, prefix).map((adopted) =>
+    withAdopted(lock, adopted, request),
+  );
+  const renamed = new Map<string | undefined, string | undefined>(
+    adoption.pins.map(({ name }, at) => [name, pins[at]?.name]),
+  );
 
   // Nothing is chosen, so the publisher's other releases are not asked for.
   const stock: Stock = { now: cloud.now, regions: new Map() };
@@ -55,7 +60,11 @@ export async function adoptCluster(
     pins,
     result: {
       ...report('pin', cloud.source, {
-        findings: [...adoption.findings, ...settled.flatMap(({ findings }) => findings)],
+        findings: [
+          ...adoption.findings.map((finding) => ({ ...finding, pin: renamed.get(finding.pin) })),
+          ...rivalFindings(lock, pins, suggester(options)),
+          ...settled.flatMap(({ findings }) => findings),
+        ],
       }),
       lock: lock.path,
       pins: settled.map(({ outcome }) => outcome),

@@ -1,5 +1,6 @@
 import { identifyName, identifyParameter } from '../../images/identify.js';
 import type { Image } from '../../images/image.js';
+import { exactPattern } from '../../images/name-pattern.js';
 import type { Selection } from '../../images/selection.js';
 import type { FleetImage, Variant } from '../result.js';
 import { releaseOfNodegroup } from '../series.js';
@@ -55,5 +56,5 @@ export function selectionOf({ settings }: Subject, variant: Variant, image: Imag
     return { kubernetesVersion: identity.kubernetesVersion, amiType: identity.type.name };
   const parameter = settings.find(({ imageId }) => imageId === variant.configured?.id)?.parameter;
   if (parameter && !identifyParameter(parameter)) return { ssmParameter: parameter };
-  return { name: image.name.replace(/[*?\\]/g, '\\$&'), owner: image.ownerId };
+  return { name: exactPattern(image.name), owner: image.ownerId };
 }

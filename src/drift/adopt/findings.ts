@@ -13,6 +13,7 @@ export const ADOPTION_KINDS = [
   'nodes-updating',
   'image-floating',
   'owner-untrusted',
+  'pin-ambiguous',
 ] as const;
 export type AdoptionFinding = Finding<(typeof ADOPTION_KINDS)[number]>;
 

@@ -2,6 +2,7 @@ import { groupBy } from '../../core/collections.js';
 import { describeAge } from '../../core/time.js';
 import { isOldEnough, type PassedOver } from '../../images/choose.js';
 import { type Image, isDeprecated } from '../../images/image.js';
+import { exactPattern } from '../../images/name-pattern.js';
 import type { Offer } from '../../images/offer.js';
 import { type Lack, resolveOffers, type Wish } from '../../images/resolution.js';
 import type { Selection } from '../../images/selection.js';
@@ -14,7 +15,7 @@ export function sourceOfTarget({ select, target, held }: Order, region: string):
   if (!target || !('ssmParameter' in select)) return select;
   const known = target.images[region] ?? Object.values(target.images)[0] ?? held[region];
   const name = target.images[region]?.name ?? target.edition;
-  return name && known ? { name: name.replace(/[*?\\]/g, '\\$&'), owner: known.ownerId } : select;
+  return name && known ? { name: exactPattern(name), owner: known.ownerId } : select;
 }
 
 /** The target's image in a region: the very one that is known, or else a copy of the same name. */

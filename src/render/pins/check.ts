@@ -4,7 +4,7 @@ import { regionsOf } from '../../pins/pin.js';
 import type { CheckResult, PinOutcome } from '../../pins/result.js';
 import { type Block, headline, type Line, styled, type ViewOptions } from '../document/blocks.js';
 import { closingBlocks, countFindings, SEVERITY_TONES, toneOf } from '../findings.js';
-import { describeDays, holding, where } from './words.js';
+import { describeDays, holding, isFixed, where } from './words.js';
 
 export function checkView(result: CheckResult, options: ViewOptions): Block[] {
   const rows = result.pins.map((pin) => {
@@ -43,8 +43,12 @@ function answerOf({ pins, findings, errors }: CheckResult): string {
 }
 
 /** Its worst finding. */
-function statusOf({ name, unchecked }: PinOutcome, { findings }: CheckResult): Line {
+function statusOf(
+  { name, select, policy, unchecked }: PinOutcome,
+  { findings }: CheckResult,
+): Line {
   const worst = findings.find(({ pin }) => pin === name);
   if (worst) return styled(SEVERITY_TONES[worst.severity], worst.kind);
-  return unchecked.length > 0 ? styled('error', 'not known') : styled('good', 'up to date');
+  if (unchecked.length > 0) return styled('error', 'not known');
+  return styled('good', isFixed(select) && policy.follows === null ? 'never moves' : 'up to date');
 }

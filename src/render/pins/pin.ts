@@ -47,7 +47,7 @@ function answerOf(pin: PinOutcome): string {
 function detailsOf({ select, policy, clusters, groups, images }: PinOutcome): Block[] {
   const facts = Object.entries({
     Image: describeSelection(select),
-    Policy: describePolicy(policy),
+    Policy: describePolicy({ select, policy }),
     Clusters: listOf(clusters),
     Groups: listOf(groups),
   }).filter(([, value]) => value !== '');

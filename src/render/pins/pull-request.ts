@@ -71,7 +71,7 @@ function pinSection(pin: PinOutcome, listIds: boolean): Block {
   return section(`${pin.name}: ${describeSelection(pin.select)}`, [
     { type: 'table', head: ['', 'Old', 'New'], rows },
     paragraph(
-      `It is ${describeDays(pin.ageDays)} old, and goes to ${reach}. The pin's policy: ${describePolicy(pin.policy)}. `,
+      `It is ${describeDays(pin.ageDays)} old, and goes to ${reach}. The pin's policy: ${describePolicy(pin)}. `,
       ...(pin.notesUrl === null ? [] : [{ text: 'Release notes', href: pin.notesUrl }]),
     ),
     ...(listIds ? [ids] : []),

@@ -1,7 +1,8 @@
 import { plural } from '../../core/words.js';
+import { hasWildcard } from '../../images/name-pattern.js';
 import { describeSelection } from '../../images/selection.js';
 import { movedRegions } from '../../pins/outcome.js';
-import { editionOf, type Pin, type PinPolicy } from '../../pins/pin.js';
+import { editionOf, type Pin } from '../../pins/pin.js';
 import type { PinOutcome } from '../../pins/result.js';
 
 /** `v20260714`, or `2 releases` where the regions differ. */
@@ -38,13 +39,25 @@ export function endsOf(pin: PinOutcome): [from: string, to: string] {
   return [end({ select, images }), end(pin)];
 }
 
-export function describePolicy({ minAge, skip, follows }: PinPolicy): string {
+export function describePolicy({ select, policy }: Pick<Pin, 'select' | 'policy'>): string {
+  const { minAge, skip, follows } = policy;
   const parts = [
-    follows === null ? 'the newest that is recommended' : `follows ${follows}`,
+    follows === null ? describeSource(select) : `follows ${follows}`,
     ...(minAge === null ? [] : [`once it is ${minAge} old`]),
     ...(skip.length === 0 ? [] : [`never ${skip.join(' or ')}`]),
   ];
   return parts.join(', ');
+}
+
+/** A whole name fits one image, so no update will ever come. */
+export function isFixed(select: Pin['select']): boolean {
+  return 'name' in select && !hasWildcard(select.name);
+}
+
+function describeSource(select: Pin['select']): string {
+  if ('amiType' in select) return 'the newest that is recommended';
+  if ('ssmParameter' in select) return 'what the parameter names';
+  return isFixed(select) ? 'only this image: the name has no wildcard' : 'the newest of that name';
 }
 
 export function describeDays(days: number): string {
