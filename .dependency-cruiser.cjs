@@ -13,7 +13,11 @@ module.exports = {
     rule('no-side-effects', { path: [DECIDING, '^src/render/'] }, { path: SIDE_EFFECTS }),
     rule('core-stands-alone', { path: '^src/core/' }, { path: '^src/(?!core/)' }),
     rule('render-only-prints', { path: '^src/render/' }, { path: '^src/(aws|io|cli|commands)/' }),
-    rule('commands-never-print', { path: '^src/commands/' }, { path: '^src/(cli|render)/' }),
+    rule(
+      'commands-never-print',
+      { path: '^src/(commands|library)/' },
+      { path: '^src/(cli|render)/' },
+    ),
     rule(
       'edges-know-no-command',
       { path: '^src/(aws|io)/' },

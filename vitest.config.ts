@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 // The time limits only catch a hang: speed is measured in bench/, never here.
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     projects: [
       {
         test: {

@@ -108,7 +108,12 @@ export function objectionTo(
 
 /** A release is as old as the last of its images. */
 export function createdLast(images: readonly Image[]): string {
-  return images.reduce((last, { createdAt }) => (createdAt > last ? createdAt : last), '');
+  return (
+    images
+      .map(({ createdAt }) => createdAt)
+      .sort()
+      .at(-1) ?? ''
+  );
 }
 
 /** An image with no date is never old enough. */

@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
+import { checkedOutput } from './schemas';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const BIN = join(ROOT, 'bin/eks-ami.js');
@@ -26,6 +27,7 @@ export interface Run {
   stderr: string;
   /** Both streams with every run of white space as one space, to match text that was wrapped. */
   text: string;
+  /** A result of eks-ami must fit its published schema, or reading this throws. */
   // biome-ignore lint/suspicious/noExplicitAny: tests reach into parsed output
   json: any;
 }
@@ -79,7 +81,8 @@ export function run(
         stderr,
         text: `${stdout} ${stderr}`.replace(/\s+/g, ' '),
       };
-      resolve(Object.defineProperty(result, 'json', { get: () => JSON.parse(stdout) }) as Run);
+      const get = () => checkedOutput(JSON.parse(stdout));
+      resolve(Object.defineProperty(result, 'json', { get }) as Run);
     });
   });
 }

@@ -1,0 +1,20 @@
+import * as z from 'zod/mini';
+import { type ExitCode, exitCodeOf as exitCodeOfReport, type Gate } from '../core/gate.js';
+import type { Report } from '../core/report.js';
+import { explainExitCode } from '../explain/gate.js';
+import type { ExplainResult } from '../explain/result.js';
+import { checkOptions, FLAG, oneOf, type Rules, rule } from './options.js';
+
+const GATE: Rules<Gate> = {
+  failOn: oneOf(['error', 'warning', 'never']),
+  allow: rule(z.array(z.string()), 'an array of kinds'),
+  allowPartial: FLAG,
+};
+
+const isExplain = (result: Report): result is ExplainResult => result.command === 'explain';
+
+/** The exit code that the CLI gives for a result, with these values of its flags. */
+export function exitCodeOf(result: Report, gate: Gate = {}): ExitCode {
+  checkOptions('exitCodeOf', GATE, gate);
+  return isExplain(result) ? explainExitCode(result, gate) : exitCodeOfReport(result, gate);
+}

@@ -1,0 +1,51 @@
+import * as z from 'zod/mini';
+import { usageError } from '../core/errors.js';
+import { didYouMean } from '../core/suggest.js';
+
+/** What one option must be, as a check and in words. */
+export interface Rule {
+  readonly schema: z.ZodMiniType;
+  readonly wanted: string;
+}
+
+/** A rule for every option, so that a new option without one does not compile. */
+export type Rules<Options> = { readonly [Name in keyof Options]-?: Rule };
+
+export const rule = (schema: z.ZodMiniType, wanted: string): Rule => ({
+  schema: z.optional(schema),
+  wanted,
+});
+export const oneOf = (choices: readonly string[]): Rule =>
+  rule(z.enum(choices), `one of ${choices.join(', ')}`);
+
+export const TEXT: Rule = rule(z.string(), 'a string');
+export const REQUIRED_TEXT: Rule = { schema: z.string(), wanted: 'a string' };
+export const FLAG: Rule = rule(z.boolean(), 'true or false');
+export const LIST: Rule = rule(
+  z.union([z.string(), z.array(z.string())]),
+  'a string, or an array of strings',
+);
+export const CALLBACK: Rule = rule(
+  z.custom((value) => typeof value === 'function'),
+  'a function',
+);
+
+/**
+ * Does for a JavaScript caller what the flag parser does for the CLI. A misspelled option must not
+ * fall back to its default, and the number 1.30 must not become 1.3.
+ */
+export function checkOptions(call: string, rules: Record<string, Rule>, options: unknown): void {
+  if (typeof options !== 'object' || options === null || Array.isArray(options))
+    throw usageError(`${call}() takes an object of options.`, 'Name each value: { region: … }');
+  const given = new Map(Object.entries(options));
+  const unknown = [...given.keys()].find((name) => !Object.hasOwn(rules, name));
+  if (unknown !== undefined)
+    throw usageError(
+      `${call}() has no option ${unknown}.`,
+      didYouMean(unknown, Object.keys(rules)),
+    );
+  for (const [name, { schema, wanted }] of Object.entries(rules)) {
+    if (!schema.safeParse(given.get(name)).success)
+      throw usageError(`${call}() cannot use this value of ${name}.`, `Give ${wanted}.`);
+  }
+}

@@ -1,0 +1,51 @@
+import * as z from 'zod/mini';
+import type { ExplainOptions } from '../commands/explain/options.js';
+import type { LockOptions } from '../commands/support/lock.js';
+import type { AwsOptions, RegionOptions } from '../commands/support/options.js';
+import type { SelectionOptions } from '../images/selection.js';
+import { CALLBACK, FLAG, LIST, type Rule, type Rules, rule, TEXT } from './options.js';
+
+export const AWS: Rules<AwsOptions> = {
+  profile: LIST,
+  roleArn: LIST,
+  timeout: rule(z.number().check(z.positive(), z.lte(86_400)), 'seconds, such as 60'),
+  record: TEXT,
+  replay: TEXT,
+  demo: FLAG,
+  mfaCode: CALLBACK,
+  onProgress: CALLBACK,
+};
+
+export const REGIONS: Rules<RegionOptions> = {
+  region: LIST,
+  allRegions: FLAG,
+  excludeRegion: LIST,
+};
+
+export const SERIES: Rules<Omit<SelectionOptions, 'release'>> = {
+  kubernetesVersion: TEXT,
+  amiType: TEXT,
+  ssmParameter: TEXT,
+  name: TEXT,
+  owner: TEXT,
+};
+
+export const LOCK: Rules<LockOptions> = { lock: TEXT, demo: FLAG };
+
+export const POLICY: Record<'minAge' | 'skip', Rule> = { minAge: TEXT, skip: LIST };
+
+export const FOLLOW: Rule = rule(z.union([z.string(), z.literal(false)]), 'a string, or false');
+
+export const EXPLAIN: Rules<ExplainOptions> = {
+  ...AWS,
+  inputs: rule(
+    z.array(z.union([z.string(), z.object({ name: z.string(), text: z.string() })])),
+    'an array of paths, or of { name, text }',
+  ),
+  live: FLAG,
+  stack: TEXT,
+  region: LIST,
+  lock: TEXT,
+  showSensitive: FLAG,
+  terraform: TEXT,
+};
