@@ -28,6 +28,10 @@ resource "aws_eks_node_group" "managed" {
     max_size     = 2
     desired_size = 2
   }
+  # Moto gives a group that has no key a made-up one.
+  remote_access {
+    ec2_ssh_key = "nodes"
+  }
 }
 
 resource "aws_launch_template" "own" {

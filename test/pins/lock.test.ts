@@ -24,6 +24,7 @@ describe('reading', () => {
     ['a byte order mark', Buffer.from(`\ufeff${TEXT}`)],
     ['CRLF', Buffer.from(TEXT.replaceAll('\n', '\r\n'))],
     ['UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le')],
+    ['a time in another zone', Buffer.from(TEXT.replace('T18:00:00.000Z', 'T23:30:00+05:30'))],
     ['no white space', Buffer.from(JSON.stringify(JSON.parse(TEXT)))],
   ])('is the same with %s', (_, bytes) => {
     const lock = join(tempDir(), 'lock.json');
@@ -68,6 +69,10 @@ describe('reading', () => {
     ],
     ['  "demo"', '<<<<<<< HEAD\n  "demo"', 'lock:2 has a merge conflict marker'],
     ['"demo": true,', '"demo": true', 'lock:3 is not valid JSON'],
+    ['"skip": []', '"skip": [],', 'drop the comma before "}"'],
+    ['"skip": []', '"skip": [] // none yet', 'it allows no comments'],
+    ['"releaseVersion": "', '"releaseVersion": " ', 'releaseVersion must be a release version'],
+    ['00.000Z', '00+99:99', 'createdAt must be a time'],
     ['"eks"', '"__proto__"', '__proto__'],
     [TEXT, '', 'is empty'],
     [TEXT, TEXT.slice(0, TEXT.indexOf('"policy"')), 'it ends too soon'],

@@ -139,7 +139,12 @@ function toImage(stored: StoredImage): Image {
     release,
     releaseVersion,
     architecture,
-    createdAt,
-    deprecatesAt,
+    createdAt: inUtc(createdAt),
+    deprecatesAt: deprecatesAt && inUtc(deprecatesAt),
   };
+}
+
+/** Times are compared as text, and their days are cut from it. */
+function inUtc(time: string): string {
+  return time.endsWith('Z') ? time : new Date(time).toISOString();
 }

@@ -20,7 +20,7 @@ const words = text(/\S/, 'some text');
 const name = text(MAP_NAME, 'a name of lower-case letters, digits and _');
 const release = text(/^v\d+(?:\.\d+){0,2}$/, 'a release such as "v20260714" or "v1.46.0"');
 const time = text(
-  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/,
+  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/,
   'a time such as "2026-07-14T09:30:00.000Z"',
 );
 
@@ -30,7 +30,7 @@ const image = object({
   ownerId: text(/^\d{12}$/, 'an account id of 12 digits, in quotes'),
   ownerAlias: orNull(words),
   release: orNull(release),
-  releaseVersion: orNull(words),
+  releaseVersion: orNull(text(/^[\w.+-]+$/, 'a release version such as "1.33.4-20260714"')),
   architecture: words,
   createdAt: time,
   deprecatesAt: orNull(time),

@@ -39,14 +39,20 @@ export function parseJson(text: string, path: string): unknown {
         open.at(-1)?.add(key);
       },
       onError: (_code, offset) => {
-        const rest = text.slice(offset).trim();
-        const found = rest === '' ? 'it ends too soon' : `"${rest.slice(0, 1)}" cannot come here`;
-        throw fault(offset, `is not valid JSON: ${found}`);
+        throw fault(offset, `is not valid JSON: ${mistakeAt(text, offset)}`);
       },
     },
     { disallowComments: true },
   );
   return JSON.parse(text);
+}
+
+function mistakeAt(text: string, offset: number): string {
+  const rest = text.slice(offset).trim();
+  if (rest === '') return 'it ends too soon';
+  if (/^(?:\/[/*]|#)/.test(rest)) return 'it allows no comments';
+  const afterComma = /^[}\]]/.test(rest) && text.slice(0, offset).trimEnd().endsWith(',');
+  return afterComma ? `drop the comma before "${rest[0]}"` : `"${rest[0]}" cannot come here`;
 }
 
 /** The line of a field, or of the nearest one around it that exists. */
