@@ -30,15 +30,21 @@ export function linksOf({ impacts, causes }: Pick<Analysis, 'impacts' | 'causes'
   );
   const impactsOf = (cause: Cause): Impact[] =>
     cause.affects.flatMap((address) => byAddress.get(keyOf(cause.stack, address)) ?? []);
+  // One cause may affect thousands of resources, and each of them asks for its effect.
+  const effects = new Map(
+    causes.map((cause) => [
+      cause,
+      worstVerdict([
+        ...impactsOf(cause).map((impact) => impact.verdict),
+        STOPS_PLAN.includes(cause.kind) ? 'plan-failed' : 'safe',
+      ]),
+    ]),
+  );
   return {
     impactsOf,
     impactAt: (stack, address) => byAddress.get(keyOf(stack, address))?.[0],
     causesOf: ({ stack, address }) =>
       (blamed.get(keyOf(stack, address)) ?? []).map(({ cause }) => cause),
-    effectOf: (cause) =>
-      worstVerdict([
-        ...impactsOf(cause).map((impact) => impact.verdict),
-        STOPS_PLAN.includes(cause.kind) ? 'plan-failed' : 'safe',
-      ]),
+    effectOf: (cause) => effects.get(cause) ?? 'unknown',
   };
 }

@@ -1,5 +1,4 @@
 import { statSync, writeFileSync } from 'node:fs';
-import { writeFileSync as writeAtomically } from 'atomically';
 import { fileError } from './file-errors.js';
 
 /** Replaces a file in one step: a reader sees the old content or the new, never a part. */
@@ -8,8 +7,13 @@ export function writeText(path: string, text: string): void {
     const existing = statSync(path, { throwIfNoEntry: false });
     // Renaming over a pipe or a device, such as /dev/stdout, would replace it.
     if (existing && !existing.isFile()) writeFileSync(path, text);
-    else writeAtomically(path, text, { timeout: 500 });
+    else atomically().writeFileSync(path, text, { timeout: 500 });
   } catch (error) {
     throw fileError('write', path, error);
   }
+}
+
+/** Loaded late: it installs signal handlers, with which Ctrl-C cannot stop a busy process. */
+function atomically(): typeof import('atomically') {
+  return require('atomically');
 }

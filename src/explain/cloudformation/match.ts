@@ -116,7 +116,9 @@ function nameStack(
     );
   }
   stack.name = names[0] ?? null;
-  stack.label = stack.name ?? stack.label;
+  if (stack.name === null) return;
+  const fileLabel = stack.label;
+  for (const one of allStacks([stack])) one.label = stack.name + one.label.slice(fileLabel.length);
 }
 
 /** A change set has its template's parameters, and changes only resources that it defines. */

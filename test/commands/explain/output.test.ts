@@ -1,6 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import {
+  deployedTemplate,
+  described,
+  launchTemplate,
+  OLD,
+  template,
+} from '../../explain/cloudformation/support';
 import { eksAmi, tempDir } from '../../support/cli';
 import { made, newClusterRole, newInstanceType, planOf, saved } from './plans';
 
@@ -81,6 +88,31 @@ describe.each(FORMATS)('secrets in %s', (format) => {
       new RegExp(`join-token|maxPods|${btoa('kind: NodeConfig').slice(0, 12)}`),
     );
     expect(await printed(plan, '--show-sensitive')).toContain('+maxPods: 110');
+  });
+
+  it("hides a template's user data until --show-sensitive, and its NoEcho values always", async () => {
+    const withKey = (key: string) => {
+      const UserData = { 'Fn::Base64': { 'Fn::Sub': `nodeadm \${Token}\n${key}` } };
+      const KeyName = { 'Fn::Sub': `\${Token}-${key.length}` };
+      const Token = { Type: 'String', NoEcho: true, Default: 'hunter2' };
+      return template(
+        OLD,
+        { Launch: launchTemplate(OLD, { UserData, KeyName }) },
+        { Parameters: { Token } },
+      );
+    };
+    const [local = '', ...deployed] = [
+      withKey('newkey2'),
+      deployedTemplate(withKey('oldkey')),
+      described(),
+    ].map((document) => saved(document));
+
+    const hidden = await printed(local, ...deployed);
+    expect(hidden).toMatch(/UserData/);
+    expect(hidden).not.toMatch(/hunter2|oldkey|newkey/);
+    const shown = await printed(local, ...deployed, '--show-sensitive');
+    expect(shown).toContain('+newkey2');
+    expect(shown).not.toContain('hunter2');
   });
 });
 

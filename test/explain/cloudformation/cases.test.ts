@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { explain } from '../../../src/commands/explain/index';
 import { eksAmi } from '../../support/cli';
 import { FIXTURES } from './support';
 
@@ -19,11 +18,14 @@ const files = (name: string, ...wanted: string[]) =>
   wanted.map((file) => join(FIXTURES, name, file)).filter(existsSync);
 const templateOf = (name: string) => files(name, 'cdk.out', 'template.yaml');
 
+const explain = async (inputs: string[]) =>
+  (await eksAmi(['explain', ...inputs, '-o', 'json'])).json;
+
 it.each(cases)('finds the groups and the verdict of %s', async (name) => {
   const inputs = [...templateOf(name), ...files(name, 'deployed-stack.json', 'ssm-now.json')];
   const expected = JSON.parse(readFileSync(join(FIXTURES, name, 'expected.json'), 'utf8'));
 
-  const { verdict, groups } = await explain({ inputs });
+  const { verdict, groups } = await explain(inputs);
 
   expect(verdict).toBe(verdictOf(name));
   expect(groups).toHaveLength(expected.groups.length);
@@ -40,16 +42,14 @@ describe.each(
   ),
 )('%s with %s', (name, file) => {
   it('gives the verdict with the template, and blames the parameter', async () => {
-    const { verdict, causes } = await explain({
-      inputs: [...templateOf(name), ...files(name, file)],
-    });
+    const { verdict, causes } = await explain([...templateOf(name), ...files(name, file)]);
 
     expect(verdict).toBe(verdictOf(name));
     expect(causes.map(({ kind }) => kind)).toEqual(['ssm-parameter-moved']);
   });
 
   it('gives that or unknown alone', async () => {
-    const { verdict } = await explain({ inputs: files(name, file) });
+    const { verdict } = await explain(files(name, file));
 
     expect([verdictOf(name), 'unknown']).toContain(verdict);
   });

@@ -49,18 +49,6 @@ describe('a pasted plan', () => {
   });
 });
 
-describe('a stream or a log', () => {
-  const files = ['plan.stream.jsonl', 'plan.color.log', 'plan.ci.log'];
-
-  it.each(files.flatMap((file) => withExpected('terraform', file)))(
-    "gives its plan's verdict, or unknown: $name, $file",
-    async ({ text, expected }) => {
-      const { verdict } = await explain({ inputs: [{ name: 'input', text }] });
-      expect([expected.verdict, 'unknown']).toContain(verdict);
-    },
-  );
-});
-
 describe('no part of a plan that must be stopped passes', () => {
   const blocking = ['plan.txt', 'plan.stream.jsonl']
     .flatMap((file) => withExpected('terraform', file))

@@ -3,7 +3,7 @@ import type { KarpenterJudgement, YamlParser } from '../../karpenter/judgement.j
 import type { Attributes } from '../../terraform/values.js';
 import type { Resource } from '../evaluate/resources.js';
 import { bareName, isVersioned } from '../evaluate/ssm.js';
-import { isFields, originsOf, plain } from '../evaluate/value.js';
+import { isFields, originsOf, plain, type Value } from '../evaluate/value.js';
 import type { Exposure } from './exposure.js';
 
 export interface Versions {
@@ -15,13 +15,13 @@ export interface Versions {
 export function karpenterChange(
   { before, after }: Versions,
   parseYaml: YamlParser,
-  view: 'text' | 'shape' = 'text',
+  view: (properties: Value) => unknown = plain,
 ): KarpenterJudgement | null {
   const resource = after ?? before;
   if (!resource || !mayHoldManifests(resource.type)) return null;
   const attributes = (side: Resource | undefined): Attributes | null => {
     if (!side) return null;
-    return isFields(side.properties) ? (plain(side.properties, view) as Attributes) : {};
+    return isFields(side.properties) ? (view(side.properties) as Attributes) : {};
   };
   const { type, id: address, defined } = resource;
   const sides = { before: attributes(before), after: attributes(after) };
@@ -33,11 +33,11 @@ export function karpenterChange(
 
 /** Karpenter replaces nodes whenever a node class's image changes, with or without a deploy. */
 export function nodeClassExposure(resource: Resource, parseYaml: YamlParser): Exposure | null {
-  const choice = karpenterChange({ before: resource, after: resource }, parseYaml, 'shape')?.after;
+  const origins = originsOf(resource.properties).filter((origin) => origin.kind === 'ssm');
+  const view = (properties: Value): unknown => withStandIns(plain(properties, 'shape'), origins);
+  const choice = karpenterChange({ before: resource, after: resource }, parseYaml, view)?.after;
   if (!choice) return null;
-  const ssm = originsOf(resource.properties)
-    .filter((origin) => origin.kind === 'ssm')
-    .find(({ spelling }) => choice.terms.some((term) => term.includes(spelling)));
+  const ssm = origins.find((_, at) => choice.terms.some((term) => term.includes(standIn(at))));
   const floats = ssm ? !isVersioned(ssm.name) : choice.follows !== null;
   const source = ssm?.source ?? choice.source;
   return {
@@ -49,4 +49,15 @@ export function nodeClassExposure(resource: Resource, parseYaml: YamlParser): Ex
     doubtCanRoll: false,
     followsCluster: choice.terms.some((term) => term.startsWith('alias=')),
   };
+}
+
+const standIn = (index: number): string => `ssm-value-${index}-of-stack`;
+
+/** A term with a placeholder reads as not known, so each parameter gets a word to be found by. */
+function withStandIns(shape: unknown, origins: readonly { spelling: string }[]): unknown {
+  const replace = (text: string): string =>
+    origins.reduce((rest, { spelling }, at) => rest.replaceAll(spelling, standIn(at)), text);
+  return JSON.parse(JSON.stringify(shape), (_, value) =>
+    typeof value === 'string' ? replace(value) : value,
+  );
 }
