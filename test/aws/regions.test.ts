@@ -69,6 +69,14 @@ describe('a service control policy', () => {
     expect(named.json.errors).toMatchObject([{ region: 'sa-east-1', kind: 'access-denied' }]);
   });
 
+  it('does not stop --all-regions by denying the region that it starts from', async () => {
+    const allowed = ['eu-central-1', 'eu-west-1'];
+    aws.fail('scp-deny', { when: ({ region }) => !allowed.includes(region) });
+    const { code, json } = await aws.run(`${ALL} --record scp.json`);
+    expect([code, Object.keys(json.amis)]).toEqual([0, allowed]);
+    expect((await aws.run(`${ALL} --replay scp.json`)).json).toEqual({ ...json, source: 'replay' });
+  });
+
   it('is an error if it denies every region', async () => {
     aws.fail('scp-deny', { action: ['GetParameters', 'DescribeImages'] });
     const { code, json } = await aws.run(ALL);
@@ -80,4 +88,11 @@ describe('a service control policy', () => {
 it('reads a region that no table knows', async () => {
   aws.addRegion('xx-north-1');
   expect((await aws.run(ALL)).json.amis['xx-north-1']).toBe(aws.image({ region: 'xx-north-1' }).id);
+});
+
+it('names a dead starting region, and reads the others', async () => {
+  aws.fail('reset', { region: 'us-east-1' });
+  const { code, json } = await aws.run(ALL);
+  expect([code, Object.keys(json.amis).length]).toEqual([1, 33]);
+  expect(json.errors).toMatchObject([{ region: 'us-east-1', kind: 'unreachable' }]);
 });

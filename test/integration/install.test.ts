@@ -114,3 +114,10 @@ describe.each([
     expect(output).toMatchObject({ stdout: `${aws.image().id} true 2\n`, stderr: '' });
   });
 });
+
+it('installs a command for the user, as the README says', async () => {
+  const prefix = tempDir();
+  exec(prefix, 'npm', 'install', '--global', '--no-audit', '--prefix', prefix, tarball());
+  const { code, stdout } = await run(join(prefix, 'bin/eks-ami'), ['explain', '--demo']);
+  expect([code, stdout.includes('Nodes will roll')]).toEqual([2, true]);
+});

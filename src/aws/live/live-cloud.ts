@@ -31,7 +31,7 @@ export async function openLiveCloud(
   const imageApis = new Map<string, ImageApi>();
 
   function listRegions(from: string): Promise<RegionStatus[]> {
-    return memo(regionLists, partitionOf(from), () =>
+    return memo(regionLists, alwaysEnabled(from), () =>
       describeRegions(connection, alwaysEnabled(from)),
     );
   }
@@ -42,7 +42,11 @@ export async function openLiveCloud(
         ? settings.region
         : region;
     try {
-      const status = (await listRegions(home)).find((entry) => entry.region === region);
+      const asked = [...regionLists].filter(([from]) => partitionOf(from) === partitionOf(region));
+      const lists = asked.length > 0 ? asked.map(([, list]) => list) : [listRegions(home)];
+      const status = (await Promise.any(lists).catch(() => lists[0]))?.find(
+        (entry) => entry.region === region,
+      );
       return status?.enabled ? 'opted-in' : 'not-enabled';
     } catch (error) {
       return error instanceof EksAmiError && error.kind === 'credentials'

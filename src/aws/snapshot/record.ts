@@ -35,13 +35,15 @@ export async function recording(cloud: Cloud): Promise<Recording> {
       listRegions: async (from) => {
         const listing = cloud.listRegions(from);
         const regions = await listing.catch(noteFailure);
-        saved.regionList = regions?.toSorted((a, b) => compareText(a.region, b.region)) ?? null;
+        saved.regionList ??= regions?.toSorted((a, b) => compareText(a.region, b.region)) ?? null;
         return listing;
       },
       images: (region) => recordImages(cloud.images(region), savedIn(region)),
       fleet: async (region) => recordFleet(await cloud.fleet(region), savedIn(region)),
     },
     finish: () => {
+      // One region's refusal to list the others does not count if another did.
+      if (saved.regionList) saved.failure = undefined;
       for (const { fleet } of Object.values(saved.regions)) if (fleet) forgetBystanders(fleet);
       return saved;
     },

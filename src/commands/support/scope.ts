@@ -1,8 +1,9 @@
 import type { Cloud } from '../../aws/cloud.js';
 import { unique } from '../../core/collections.js';
-import { EksAmiError, type Failure, type Skipped, usageError } from '../../core/errors.js';
-import { KNOWN_REGIONS, parseRegion, partitionOf } from '../../images/regions.js';
+import { type Failure, type Skipped, usageError } from '../../core/errors.js';
+import { parseRegion } from '../../images/regions.js';
 import { type AwsOptions, itemsOf, type RegionOptions } from './options.js';
+import { listRegions } from './region-list.js';
 
 /** The regions that a command still has to ask, and what became of the others. */
 export interface Scope {
@@ -49,10 +50,7 @@ export async function chooseRegions(
   let scope: Scope;
   if (options.allRegions) {
     const start = named[0] ?? (await configuredRegion(cloud)) ?? 'us-east-1';
-    const siblings = ['us-east-1', 'us-west-2', ...KNOWN_REGIONS].filter(
-      (region) => partitionOf(region) === partitionOf(start),
-    );
-    const listed = await listRegions(cloud, [start, ...siblings].find(wanted) ?? start);
+    const listed = await listRegions(cloud, start, wanted);
     const others = listed.filter(({ region }) => wanted(region) && !named.includes(region));
     const optional = others.filter(({ enabled }) => enabled).map(({ region }) => region);
     const skipped = others
@@ -90,18 +88,4 @@ async function defaultRegion(cloud: Cloud): Promise<string> {
     'No region was given, and your AWS configuration has none.',
     'Add --region eu-west-1 or --all-regions, or set AWS_REGION.',
   );
-}
-
-async function listRegions(cloud: Cloud, from: string): ReturnType<Cloud['listRegions']> {
-  try {
-    return await cloud.listRegions(from);
-  } catch (error) {
-    if (!(error instanceof EksAmiError) || error.region === null || error.kind === 'credentials')
-      throw error;
-    throw new EksAmiError(error.kind, `Cannot list the regions. ${error.message}`, {
-      region: error.region,
-      cause: error.cause,
-      nextStep: `${error.nextStep} Or name the regions with --region, or set AWS_REGION to another to start from.`,
-    });
-  }
 }

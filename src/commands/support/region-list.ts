@@ -1,0 +1,37 @@
+import type { Cloud, RegionStatus } from '../../aws/cloud.js';
+import { isScpDenial } from '../../aws/refusals.js';
+import { unique } from '../../core/collections.js';
+import { EksAmiError } from '../../core/errors.js';
+import { isOptIn, KNOWN_REGIONS, partitionOf } from '../../images/regions.js';
+
+/** Every region of the partition. It asks `start`, and other wanted regions if that one is out. */
+export async function listRegions(
+  cloud: Cloud,
+  start: string,
+  wanted: (region: string) => boolean,
+): Promise<readonly RegionStatus[]> {
+  const siblings = ['us-east-1', 'us-west-2', ...KNOWN_REGIONS].filter(
+    (region) => partitionOf(region) === partitionOf(start) && !isOptIn(region),
+  );
+  const [first = start, ...others] = unique([start, ...siblings]).filter(wanted);
+  try {
+    return await cloud.listRegions(first);
+  } catch (error) {
+    if (!(error instanceof EksAmiError) || error.region === null || error.kind === 'credentials')
+      throw error;
+    const elsewhere = worthAsking(error, others).map((region) => cloud.listRegions(region));
+    return Promise.any(elsewhere).catch(() => {
+      throw new EksAmiError(error.kind, `Cannot list the regions. ${error.message}`, {
+        region: error.region,
+        cause: error.cause,
+        nextStep: `${error.nextStep} Or name the regions with --region.`,
+      });
+    });
+  }
+}
+
+function worthAsking(error: EksAmiError, others: readonly string[]): readonly string[] {
+  // A policy may leave any one region open. An outage seldom takes two.
+  if (isScpDenial(error)) return others;
+  return error.kind === 'access-denied' ? [] : others.slice(0, 1);
+}
