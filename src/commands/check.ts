@@ -8,6 +8,7 @@ import { availableRemarks, pendingRemarks } from '../pins/moves/remarks.js';
 import { followedTarget } from '../pins/moves/targets.js';
 import { editionReached, outcomeOf } from '../pins/outcome.js';
 import { type Lock, type Pin, selectPins } from '../pins/pin.js';
+import { monthsSince, needsHistory } from '../pins/recent.js';
 import type { CheckResult, PinOutcome } from '../pins/result.js';
 import type { Stock } from '../pins/stock.js';
 import { type Suggest, suggester } from '../pins/suggest.js';
@@ -30,21 +31,37 @@ interface Question {
   readonly obstacle?: Failure;
 }
 
-/** Compares the lock file with AWS. It writes nothing. */
+interface Answer {
+  readonly outcome: PinOutcome;
+  readonly remarks: readonly Remark[];
+}
+
+/**
+ * Compares the lock file with AWS. It writes nothing. Older images are asked for in a second round,
+ * and only for the pins that need them.
+ */
 export function check(options: CheckOptions = {}): Promise<CheckResult> {
   return withCloud(options, async (cloud) => {
     const lock = readLock(options, cloud.source);
     const questions = selectPins(lock, itemsOf(options.pins)).map((pin) => questionOf(lock, pin));
-    const { scope, stock } = await gatherStock(
-      scopeOf(
-        cloud,
-        questions.flatMap(({ order }) => order.regions),
-        options,
-      ),
-      questions.map(({ order }) => order),
+    const suggest = suggester(options);
+    const regions = questions.flatMap(({ order }) => order.regions);
+    const months = monthsSince(
+      questions.map(({ pin }) => pin),
+      cloud.now,
     );
-    const answers = await Promise.all(
-      questions.map((question) => answer(question, scope, stock, suggester(options))),
+    const first = await ask(scopeOf(cloud, regions, options), questions, suggest, months);
+    const open = questions.filter((_, at) => first.answers[at]?.provisional);
+    const again = first.scope.regions.filter((region) =>
+      open.some(({ order }) => order.regions.includes(region)),
+    );
+    const { scope, answers: final } = await ask(
+      { ...first.scope, regions: again, onProgress: undefined },
+      open,
+      suggest,
+    );
+    const answers = first.answers.map(
+      (early) => final.find(({ outcome }) => outcome.name === early.outcome.name) ?? early,
     );
     return {
       ...report('check', cloud.source, {
@@ -55,6 +72,21 @@ export function check(options: CheckOptions = {}): Promise<CheckResult> {
       pins: answers.map(({ outcome }) => outcome),
     };
   });
+}
+
+async function ask(
+  asked: Scope,
+  questions: readonly Question[],
+  suggest: Suggest,
+  months?: readonly string[],
+): Promise<{ scope: Scope; answers: (Answer & { provisional: boolean })[] }> {
+  const orders = questions.map(({ order }) => order);
+  const { scope, stock } = await gatherStock(asked, orders, months);
+  const answers = questions.map(async (question) => {
+    const found = await answer(question, scope, stock, suggest);
+    return { ...found, provisional: needsHistory(question.pin, found.remarks, stock) };
+  });
+  return { scope, answers: await Promise.all(answers) };
 }
 
 function questionOf(lock: Lock, pin: Pin): Question {
@@ -71,7 +103,7 @@ async function answer(
   scope: Scope,
   stock: Stock,
   suggest: Suggest,
-): Promise<{ outcome: PinOutcome; remarks: Remark[] }> {
+): Promise<Answer> {
   const outcome = outcomeOf(pin, pin, stock);
   const health = examine(pin, stock, outcome.lastGood, suggest);
   if (obstacle) return { outcome, remarks: [...health, updateUnknown(obstacle)] };

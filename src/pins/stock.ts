@@ -10,6 +10,8 @@ export interface RegionStock {
   readonly records: ReadonlyMap<string, ImageRecord>;
   /** Asked only where a pinned image is missing. */
   readonly allowedImages: AllowedImages;
+  /** Set if only some months were searched: the ids that those searches found. */
+  readonly recent?: ReadonlySet<string>;
 }
 
 export interface Stock {

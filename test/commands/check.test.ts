@@ -42,6 +42,17 @@ describe('a healthy pin', () => {
     expect(aws.requests({ region: EU })).toHaveLength(2);
   });
 
+  it('asks only for recent images, and finds the same as with all of them', async () => {
+    const here = await pinned(`--release ${aws.release(2)} --min-age 7d`);
+    const datesAsked = () =>
+      JSON.stringify(aws.requests({ action: 'DescribeImages' })).includes('creation-date');
+    aws.log = [];
+    const whole = await here.json('check --record answers.json');
+    expect(datesAsked()).toBe(false);
+    expect((await here.json('check')).json).toEqual(whole.json);
+    expect(datesAsked()).toBe(true);
+  });
+
   it('is told of an update, and of one that is too young or not everywhere', async () => {
     const next = aws.release(1);
     const here = await pinned(`--release ${aws.release(2)} --min-age 7d`);
@@ -64,6 +75,17 @@ describe('a healthy pin', () => {
 });
 
 describe('an image that EC2 does not show', () => {
+  it('has a last good release that is months older, beside a pin that is healthy', async () => {
+    const here = await pinned();
+    await here.must(`pin other -k 1.36 -r ${EU}`);
+    const releases = Array.from({ length: 10 }, (_, back) => aws.release(back));
+    for (const release of releases.slice(0, -1)) aws.withdraw(image({ release }));
+    expect((await here.json('check')).json.pins).toMatchObject([
+      { name: 'eks', lastGood: releases[9] },
+      { name: 'other', lastGood: releases[0] },
+    ]);
+  });
+
   it('was withdrawn if Allowed AMIs is off, and the last good release is in every region', async () => {
     const here = await pinned();
     const [second, third] = [aws.release(1), aws.release(2)];

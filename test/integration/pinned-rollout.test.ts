@@ -68,6 +68,9 @@ async function publish() {
   return image;
 }
 
+/** The provider writes an unset string as null in one place and as "" in another. */
+const spelled = (value: unknown) => JSON.stringify(value, (_, part) => (part === '' ? null : part));
+
 /** By address, each attribute that changes to a known value, as `[before, after]`. */
 function changesIn({ json }: Run) {
   const changed = json.resource_changes.filter(({ change }) => change.actions[0] !== 'no-op');
@@ -76,7 +79,7 @@ function changesIn({ json }: Run) {
       const keys = Object.keys(after).filter(
         (key) =>
           !JSON.stringify(after_unknown[key] ?? false).includes('true') &&
-          JSON.stringify(before[key]) !== JSON.stringify(after[key]),
+          spelled(before[key]) !== spelled(after[key]),
       );
       const values = keys.map((key) => [key, [before[key], after[key]]]);
       return [address, { actions, ...Object.fromEntries(values) }];

@@ -6,6 +6,8 @@ export interface ImageSearch {
   readonly owners: readonly string[] | 'anyone';
   /** Patterns, of which one must fit the name. */
   readonly names: readonly string[];
+  /** Months, such as `2026-07`. Images that were created in none of them may be left out. */
+  readonly createdIn?: readonly string[];
 }
 
 /** Images and parameters in one region. Each method batches and pages within the API's limits. */

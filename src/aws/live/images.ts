@@ -35,10 +35,15 @@ export function liveImages(connection: Connection, region: string): ImageApi {
     Name: string,
     values: readonly string[],
     Owners?: string[],
+    months: readonly string[] = [],
   ): Promise<Map<string, ImageRecord>> => {
-    const batches = inBatches(unique(values), VALUES_PER_CALL);
+    const dates =
+      months.length > 0
+        ? [{ Name: 'creation-date', Values: months.map((month) => `${month}-*`) }]
+        : [];
+    const batches = inBatches(unique(values), VALUES_PER_CALL - months.length);
     const found = await Promise.all(
-      batches.map((Values) => describe({ Owners, Filters: [{ Name, Values }] })),
+      batches.map((Values) => describe({ Owners, Filters: [{ Name, Values }, ...dates] })),
     );
     return new Map(found.flat().map((record) => [record.id, record]));
   };
@@ -46,11 +51,13 @@ export function liveImages(connection: Connection, region: string): ImageApi {
   let allowed: Promise<AllowedImages> | undefined;
   return {
     getParameters: (names) => getParameters(connection, region, names),
-    searchImages: async ({ owners, names }) => {
+    searchImages: async ({ owners, names, createdIn }) => {
       // To EC2, an empty list of owners would mean anyone.
       if (owners.length === 0) return [];
       return [
-        ...(await filterBy('name', names, owners === 'anyone' ? undefined : [...owners])).values(),
+        ...(
+          await filterBy('name', names, owners === 'anyone' ? undefined : [...owners], createdIn)
+        ).values(),
       ];
     },
     // With ImageIds, one unknown id would fail the call for all.

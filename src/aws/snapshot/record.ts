@@ -57,7 +57,8 @@ function recordImages(api: ImageApi, saved: RegionSnapshot): ImageApi {
       for (const name of names) saved.parameters[name] = values.get(name) ?? null;
       return values;
     },
-    searchImages: async (search) => {
+    // A snapshot takes a search that it holds for complete, so none is narrowed.
+    searchImages: async ({ createdIn: _, ...search }) => {
       const images = await noting(saved, 'images', api.searchImages(search));
       const owners = [search.owners].flat();
       for (const image of images) {

@@ -12,18 +12,24 @@ import { gatherOffers } from '../support/offers.js';
 import type { Scope } from '../support/scope.js';
 import { askRegions } from '../support/survey.js';
 
-/** Asks each region once, about all the orders that concern it. */
+/** Asks each region once, about all the orders that concern it. `months` narrows the searches. */
 export async function gatherStock(
   scope: Scope,
   orders: readonly Order[],
+  months?: readonly string[],
 ): Promise<{ scope: Scope; stock: Stock }> {
-  const survey = await askRegions(scope, (region) =>
-    stockIn(
-      scope.cloud.images(region),
-      region,
-      orders.filter(({ regions }) => regions.includes(region)),
-    ),
-  );
+  const survey = await askRegions(scope, async (region): Promise<RegionStock> => {
+    const api = scope.cloud.images(region);
+    const here = orders.filter(({ regions }) => regions.includes(region));
+    if (!months) return stockIn(api, region, here);
+    const recent = new Set<string>();
+    const searchImages: ImageApi['searchImages'] = async (search) => {
+      const found = await api.searchImages({ ...search, createdIn: months });
+      for (const { id } of found) recent.add(id);
+      return found;
+    };
+    return { ...(await stockIn({ ...api, searchImages }, region, here)), recent };
+  });
   return { scope: survey, stock: { now: scope.cloud.now, regions: survey.answers } };
 }
 

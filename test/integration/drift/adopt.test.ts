@@ -3,7 +3,7 @@ import { kinds } from '../../drift/support';
 import { workspace } from '../support/terraform';
 import { REGION, ROLE, useMotoFleet } from './moto-fleet';
 
-const { moto, world, scaling, releases, subnets, cluster, run } = await useMotoFleet();
+const { moto, world, scaling, releases, subnets, cluster, newVersion, run } = await useMotoFleet();
 const [, previous, oldest] = releases;
 
 /** A managed group and two self-managed ones, whose images are these expressions. */
@@ -38,17 +38,16 @@ resource "aws_launch_template" "nodes" {
 it('pins a running cluster so that the next plan is empty', async () => {
   const own = world.addImage({ region: REGION, name: 'team-node-42', ownerId: '123456789012' });
   await moto.addImage(REGION, own);
-  const literal = (batch: string) =>
-    configuration(`"${previous.releaseVersion}"`, `"${batch}"`, `"${own.id}"`);
+  const literal = configuration(`"${previous.releaseVersion}"`, `"${previous.id}"`, `"${own.id}"`);
   const prod = await cluster('prod');
-  const tf = await workspace({ 'main.tf': literal(previous.id) }, { env: moto.env });
+  const tf = await workspace({ 'main.tf': literal }, { env: moto.env });
   await tf.apply();
   await prod.launchNodesOf('workers', previous);
   for (const name of ['batch', 'own'])
     await prod.group(name, 2, { LaunchTemplate: { LaunchTemplateName: name, Version: '$Latest' } });
   // Most of batch's nodes stay on an image that its template no longer has.
-  tf.write({ 'main.tf': literal(oldest.id) });
-  await tf.apply();
+  // Moto cannot launch from a later version that Terraform made.
+  await newVersion('batch', oldest.id);
   await scaling.setDesiredCapacity({ AutoScalingGroupName: 'batch', DesiredCapacity: 3 });
 
   const cwd = tf.dir;

@@ -1,0 +1,46 @@
+import { DAY_MS } from '../core/time.js';
+import type { PinFindingKind, Remark } from './findings.js';
+import type { Pin } from './pin.js';
+import { offerIn, type Stock } from './stock.js';
+
+/** A release can be built before an earlier one has reached every region, or had its last patch. */
+const MARGIN_MS = 14 * DAY_MS;
+const MOST_MONTHS = 18;
+
+/** What may be found about a pin that is itself good. */
+const HARMLESS: readonly PinFindingKind[] = [
+  'update-available',
+  'update-pending',
+  'version-unsupported',
+];
+
+/**
+ * The months, such as `2026-07`, that hold these pins' images and every later one. Most of a
+ * series is older, and matters only to a pin that has gone bad. Undefined if they are too many.
+ */
+export function monthsSince(pins: readonly Pin[], now: Date): string[] | undefined {
+  const indexOf = (time: number): number =>
+    new Date(time).getUTCFullYear() * 12 + new Date(time).getUTCMonth();
+  const oldest = pins
+    .flatMap(({ images }) => Object.values(images))
+    .reduce((time, { createdAt }) => Math.min(time, Date.parse(createdAt)), now.getTime());
+  const first = indexOf(oldest - MARGIN_MS);
+  const length = indexOf(now.getTime() + DAY_MS) - first + 1;
+  if (!(length <= MOST_MONTHS)) return undefined;
+  return Array.from({ length }, (_, at) => first + at).map((index) =>
+    new Date(Date.UTC(Math.floor(index / 12), index % 12)).toISOString().slice(0, 7),
+  );
+}
+
+/** Whether images that the searches left out could change what was found about a pin. */
+export function needsHistory(pin: Pin, remarks: readonly Remark[], stock: Stock): boolean {
+  const faulty =
+    remarks.some(({ kind }) => !HARMLESS.includes(kind)) ||
+    pin.policy.skip.includes(pin.release ?? '');
+  return Object.entries(pin.images).some(([region, { id }]) => {
+    const recent = stock.regions.get(region)?.recent;
+    if (!recent) return false;
+    const ends = [id, offerIn(stock, region, pin.select)?.recommendedId ?? id];
+    return faulty || (!('ssmParameter' in pin.select) && !ends.every((end) => recent.has(end)));
+  });
+}
