@@ -52,6 +52,9 @@ export function imageChoice(written: Value | undefined, isSecret: boolean): Imag
     source: origin?.source ?? 'unknown',
     follows: follows === null ? null : show(follows),
     terms: unique(terms.map(termText).sort(compareText).map(show)),
+    parameters: terms
+      .flat()
+      .flatMap(([field, value]) => (field === 'ssmParameter' ? (value ?? []) : [])),
     values: terms
       .flat()
       .flatMap(([field, value]) =>

@@ -13,6 +13,8 @@ export interface ImageChoice {
   readonly terms: readonly string[];
   /** The aliases, ids and names that the terms hold, to compare with a pin. Not for showing. */
   readonly values: readonly string[];
+  /** The parameters that the terms name. Not for showing. */
+  readonly parameters: readonly string[];
 }
 
 export type KarpenterVerdict = Extract<

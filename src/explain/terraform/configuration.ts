@@ -25,6 +25,8 @@ export interface BlockConfig {
 }
 
 export interface ResourceConfig extends BlockConfig {
+  /** Whether it has a provisioner. Undefined if the input does not say. */
+  readonly provisioned?: boolean;
   /** Only the configuration folder has these. */
   readonly replaceTriggeredBy?: readonly string[];
   readonly ignoreChanges?: readonly string[];

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { explain } from '../../../src/commands/explain';
+import { explainExitCode } from '../../../src/explain/gate';
 import { made } from './plans';
 
 const names = readdirSync(made('', '')).filter((name) => name !== 'README.md');
@@ -16,22 +17,89 @@ describe.each(names)('%s', (name) => {
   it.each([
     ['its JSON', json],
     ['its JSON and its folder', [...json, 'config']],
-  ])('gives the verdict and the worst cause from %s', async (_inputs, files) => {
+  ])('gives the verdict and the causes from %s', async (_inputs, files) => {
     const result = await run(...files);
-    const [worst] = expected.causes;
-    const kinds = [worst.kind, ...(expected.ambiguous ? expected.alsoAccept : [])];
-    const causes = result.causes.filter(({ kind }) => kinds.includes(kind));
-
     expect(result.verdict).toBe(expected.verdict);
-    expect(kinds).toContain(result.causes[0]?.kind);
-    expect(causes.flatMap(({ affects }) => affects)).toEqual(expect.arrayContaining(worst.affects));
-    // An edit is an inference, and a pin has no address.
-    if (!expected.ambiguous && !['config-changed', 'pin-moved'].includes(worst.kind)) {
-      expect(causes.map(({ origin }) => origin)).toContain(worst.origin);
+    if (expected.causes.length === 0) expect(result.causes).toEqual([]);
+
+    for (const [rank, cause] of expected.causes.entries()) {
+      const kinds = [cause.kind, ...(expected.ambiguous ? expected.alsoAccept : [])];
+      const found = result.causes.filter(({ kind }) => kinds.includes(kind));
+      if (rank === 0) expect(kinds).toContain(result.causes[0]?.kind);
+      expect(found.flatMap(({ affects }) => affects)).toEqual(
+        expect.arrayContaining(cause.affects),
+      );
+      // An edit is an inference.
+      if (!expected.ambiguous && cause.kind !== 'config-changed') {
+        expect(found.map(({ origin }) => origin)).toContain(cause.origin);
+      }
     }
   });
 
   it('gives the verdict that its text supports', async () => {
     expect((await run('plan.txt')).verdict).toBe(expected.textVerdict ?? expected.verdict);
+  });
+});
+
+describe('--allow pin-moved', () => {
+  const run = (name: string, files: string[]) =>
+    explain({
+      inputs: files.map((file) => made(name, file)),
+      lock: made(name, 'config/eks-ami.lock.json'),
+    });
+  const gate = async (name: string, files: string[]) =>
+    explainExitCode(await run(name, files), { allow: ['pin-moved'] });
+
+  describe.each([[['plan.json']], [['plan.json', 'config']]])('with %j', (files) => {
+    it.each([
+      'pin-through-tfvars',
+      'pin-through-keepers',
+      'pin-in-node-class',
+      'pin-in-helm-values',
+    ])('passes %s', async (name) => expect(await gate(name, files)).toBe(0));
+  });
+
+  describe.each([[['plan.json']], [['plan.json', 'config']], [['plan.txt']]])(
+    'with %j',
+    (files) => {
+      it.each(['pin-and-parameter-move', 'pin-and-instance-type'])('stops %s', async (name) =>
+        expect(await gate(name, files)).toBe(2),
+      );
+    },
+  );
+
+  it('tells the pinned group from the floating one by the folder', async () => {
+    const { causes } = await run('pin-and-parameter-move', ['plan.json', 'config']);
+    expect(causes).toMatchObject([
+      {
+        kind: 'ssm-parameter-moved',
+        confidence: 'likely',
+        affects: [expect.stringContaining('batch')],
+      },
+      { kind: 'pin-moved', confidence: 'proven', affects: [expect.stringContaining('web')] },
+    ]);
+  });
+});
+
+describe('what is said', () => {
+  it.each([
+    ['ami-ids-moved', 'eks-ami pin -r eu-west-3 --from-cluster shop'],
+    ['count-to-zero', 'restore what count is made from (eks/group/main.tf:38)'],
+    ['import-replaces-group', 'give disk_size the value that it has now'],
+    ['security-group-replaced', 'ignore_changes'],
+    ['aws-auth-node-role-dropped', 'system:nodes'],
+  ])('gives %s a fix', async (name, fix) => {
+    const { causes } = await explain({ inputs: [made(name), made(name, 'config')] });
+    expect(causes[0]?.fix).toContain(fix);
+  });
+
+  it('tells one edit of a repeated block once', async () => {
+    const { causes } = await explain({ inputs: [made('template-description')] });
+    expect(causes.map(({ affects }) => affects.length)).toEqual([2]);
+  });
+
+  it('does not warn of a group whose default version is held', async () => {
+    const { groups } = await explain({ inputs: [made('default-version-stays')] });
+    expect(groups).toMatchObject([{ source: 'ssm-parameter', whenParameterMoves: 'no-change' }]);
   });
 });

@@ -3,7 +3,7 @@ import { type Change, isSame } from '../changes.js';
 import { ignoreChanges, writtenPath } from '../fixes/blocks.js';
 import type { Graph } from '../graph/graph.js';
 import { variableValue } from '../graph/lookups.js';
-import { type Referred, referredBy } from '../graph/references.js';
+import { argumentsAt, type Referred, referredBy } from '../graph/references.js';
 import { once } from '../graph/remember.js';
 import { CLUSTER, MANAGED_GROUP, TEMPLATE, USER_DATA } from '../graph/types.js';
 import type { Resource } from '../model.js';
@@ -21,6 +21,13 @@ import { compareUserData, rendersUserData } from '../user-data/index.js';
 import { childrenOf, holds, isList, isUnset, type Value } from '../values.js';
 import { userDataEvidence } from './user-data-evidence.js';
 
+const REPEATERS: ReadonlyMap<string | undefined, string> = new Map([
+  ['delete_because_count_index', 'count'],
+  ['delete_because_each_key', 'for_each'],
+]);
+/** What nodes are made with, and what a small edit replaces. */
+const FOUNDATIONS = /^aws_(security_group|subnet|iam_role|iam_instance_profile)$/;
+
 /** A plan holds no earlier configuration, so an edit is what remains when nothing else explains a change. */
 export const valueEdited: ChangeDetector = (resource, change, { graph, secrets }) => {
   const referred = referredBy(graph, resource, change.name);
@@ -29,6 +36,7 @@ export const valueEdited: ChangeDetector = (resource, change, { graph, secrets }
   const details = {
     ...(isUserData ? userDataEvidence(compareUserData(change.before, change.after), secrets) : {}),
     remedies: remediesFor(resource, change),
+    ...(resource.importing ? { summary: 'The configuration differs from what it imports' } : {}),
   };
   const variable = variableHolding(graph, referred, change.after);
   if (variable) return startsAt({ ...variableEdited(variable), ...details }, variable);
@@ -61,7 +69,17 @@ export const resourceEdited: ResourceDetector = (resource, { graph }) => {
       origin: null,
       summary: 'The plan destroys everything that it manages',
     });
-  const remedies = [keepRunning(address)];
+  const repeater = REPEATERS.get(reason);
+  if (repeater) {
+    const { location } = argumentsAt(graph.blockOf(resource), repeater)[0] ?? {};
+    const text = `To keep it, restore what ${repeater} is made from${location ? ` (${location})` : ''}. If it has a new address, say so in a moved block.`;
+    return startsAt({
+      ...root,
+      summary: `${repeater} no longer includes this instance`,
+      remedies: [{ text }],
+    });
+  }
+  const remedies = [keepRunning(reason === 'delete_because_no_module' ? module : address)];
   return reason === 'delete_because_no_module'
     ? startsAt(
         {
@@ -148,8 +166,26 @@ function keepRunning(address: string): Remedy {
   };
 }
 
-function remediesFor({ type, action }: Resource, change: Change): Remedy[] {
+function remediesFor(resource: Resource, change: Change): Remedy[] {
+  const { type, action, importing, createBeforeDestroy } = resource;
   const { name, forces } = change;
+  if (importing)
+    return [{ text: `To import it as it is, give ${name} the value that it has now.` }];
+  if (forces && FOUNDATIONS.test(type)) {
+    return [
+      {
+        text: `AWS cannot change ${name} in place. Restore the old value, or have Terraform ignore it:`,
+        code: ignoreChanges([writtenPath(change)]),
+      },
+    ];
+  }
+  if (name.endsWith('data.mapRoles')) {
+    return [
+      {
+        text: 'Keep the role of the nodes in mapRoles, in the group system:nodes, until it has an access entry or its nodes are gone.',
+      },
+    ];
+  }
   if (forces && type === CLUSTER) {
     return [
       {
@@ -158,7 +194,12 @@ function remediesFor({ type, action }: Resource, change: Change): Remedy[] {
       },
     ];
   }
-  if (forces && type === MANAGED_GROUP && !['instance_types', 'subnet_ids'].includes(name)) {
+  if (
+    forces &&
+    type === MANAGED_GROUP &&
+    !createBeforeDestroy &&
+    !['instance_types', 'subnet_ids'].includes(name)
+  ) {
     return [
       {
         text: 'EKS cannot make this change to a node group. To keep capacity, add a second group with the new settings, apply, and only then remove this one.',

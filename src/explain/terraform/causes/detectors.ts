@@ -1,4 +1,5 @@
 import type { ChangeDetector, ResourceDetector } from '../trace/lead.js';
+import { throughCarrier } from '../trace/through-carrier.js';
 import { throughKnown } from '../trace/through-known.js';
 import { throughLaunchSettings } from '../trace/through-launch.js';
 import { throughUnknown } from '../trace/through-unknown.js';
@@ -29,6 +30,7 @@ export const CHANGE_DETECTORS: readonly ChangeDetector[] = [
   versionAlias,
   revertsDrift,
   nodeClassImage,
+  throughCarrier,
   throughUnknown,
   pinMoved,
   lookupMoved,

@@ -4,11 +4,11 @@ import { readRelease } from '../../../images/release.js';
 import { type Change, changeOf } from '../changes.js';
 import { holdImage } from '../fixes/hold-image.js';
 import type { Graph } from '../graph/graph.js';
+import { isImageChange } from '../graph/image-changes.js';
 import {
   filterValues,
   floats,
   gives,
-  isImageAttribute,
   isParameter,
   isPublicParameter,
   lookupBehind,
@@ -33,7 +33,7 @@ import { strangerEvidence } from './image-owner.js';
 
 /** An image that changes because a parameter or a most-recent lookup now gives another. */
 export const lookupMoved: ChangeDetector = (resource, change, tracer) => {
-  if (!isImageAttribute(change.attribute)) return [];
+  if (!isImageChange(resource, change)) return [];
   const lookup = lookupBehind(tracer.graph, resource, change.name, change.after);
   return lookup ? fromLookup(lookup, resource, change, tracer) : [];
 };

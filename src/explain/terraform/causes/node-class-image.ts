@@ -3,7 +3,7 @@ import { karpenterOf } from '../graph/manifests.js';
 import { type ChangeDetector, type Lead, linkTo, startsAt } from '../trace/lead.js';
 import { edited } from './config-changed.js';
 import { fromLookup } from './lookup-moved.js';
-import { pinHolding, pinRoot } from './pin-moved.js';
+import { pinHolding, pinLeads } from './pin-moved.js';
 
 /** A change of a Karpenter manifest, told by its fields in place of its text. */
 export const nodeClassImage: ChangeDetector = (resource, change, tracer) => {
@@ -16,14 +16,12 @@ export const nodeClassImage: ChangeDetector = (resource, change, tracer) => {
   const link = linkTo(resource, { shown });
   const old = judgement.before?.values ?? [];
   const added = (judgement.after?.values ?? []).filter((value) => !old.includes(value));
-  const pins = added.map((value) => pinHolding(graph, resource, value));
-  if (judgement.onlyImage && pins[0] && pins.every(Boolean))
-    return startsAt(pinRoot(resource, pins[0]), link);
   const perValue = added.map((after): readonly Lead[] => {
-    const lookup = lookupBehind(graph, resource, change.attribute, after);
-    return lookup
-      ? fromLookup(lookup, resource, { ...change, before: undefined, after }, tracer)
-      : [];
+    const term = { ...change, name: change.attribute, before: undefined, after };
+    const pinned = judgement.onlyImage && pinHolding(graph, resource, after);
+    if (pinned) return pinLeads(resource, term, pinned, tracer);
+    const lookup = lookupBehind(graph, resource, term.name, after);
+    return lookup ? fromLookup(lookup, resource, term, tracer) : [];
   });
   const moved = perValue.flat().map((lead) => ({ ...lead, path: [...lead.path, link] }));
   const explainsAll =

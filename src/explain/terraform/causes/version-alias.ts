@@ -3,7 +3,7 @@ import { hcl } from '../fixes/blocks.js';
 import { launchLinkOf } from '../graph/launch.js';
 import { MANAGED_GROUP } from '../graph/types.js';
 import type { ChangeDetector, Outcome } from '../trace/lead.js';
-import { valueAt } from '../values.js';
+import { textAt, valueAt } from '../values.js';
 import { edited } from './config-changed.js';
 
 const ALIASES: ReadonlyMap<unknown, string> = new Map([
@@ -17,7 +17,11 @@ export const versionAlias: ChangeDetector = (group, change, { graph }) => {
   if (group.type !== MANAGED_GROUP || attribute === undefined) return [];
   const [template] = launchLinkOf(graph, group, change)?.settings ?? [];
   const target = valueAt(template?.after, attribute);
-  const compared: Outcome = String(target) === change.before ? 'same' : 'differs';
+  // The provider calls UpdateNodegroupVersion even for the same version, and names no release.
+  const takesLatest =
+    !textAt(template?.after, 'image_id') && textAt(group.before, 'ami_type') !== 'CUSTOM';
+  const again: Outcome = takesLatest ? 'unsure' : 'same';
+  const compared: Outcome = String(target) === change.before ? again : 'differs';
   const stands = typeof target === 'number' ? ` It now stands for version ${target}.` : '';
   return [
     {
@@ -38,10 +42,16 @@ export const versionAlias: ChangeDetector = (group, change, { graph }) => {
       },
       path: [],
       outcome: typeof target === 'number' ? compared : 'unsure',
-      doubt: {
-        message: `The input does not say which version ${change.after} stands for.`,
-        settledBy: "Compare the template's versions with the one that the group runs.",
-      },
+      doubt:
+        typeof target === 'number'
+          ? {
+              message: `Applying ${change.after} updates ${group.address} with no release named, so EKS may move it to the latest.`,
+              settledBy: 'Give the number of the version, and the update leaves the plan.',
+            }
+          : {
+              message: `The input does not say which version ${change.after} stands for.`,
+              settledBy: "Compare the template's versions with the one that the group runs.",
+            },
     },
   ];
 };

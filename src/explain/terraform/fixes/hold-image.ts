@@ -8,11 +8,13 @@ import { selectionFlags } from '../../../images/selection.js';
 import type { Remedy } from '../../result.js';
 import type { Change } from '../changes.js';
 import type { Graph } from '../graph/graph.js';
+import { isImageChange, isReleaseChange } from '../graph/image-changes.js';
+import { usersOf } from '../graph/launch.js';
 import { isImageAttribute, isParameter, parameterName } from '../graph/lookups.js';
 import { CLUSTER } from '../graph/types.js';
 import type { Resource } from '../model.js';
 import type { Tracer } from '../trace/lead.js';
-import { textAt } from '../values.js';
+import { textAt, valueAt } from '../values.js';
 import { hcl } from './blocks.js';
 import { isInEksModule } from './eks-module.js';
 
@@ -29,7 +31,7 @@ export function holdImage(moving: MovingImage, tracer: Tracer): Remedy[] {
   const region = graph.regionOf(resource) ?? graph.regionOf(lookup) ?? graph.options.region;
   const old = secrets.oldText(resource, change);
   const pin = pinCommand(moving, old, region, tracer);
-  if (!isImageAttribute(change.attribute)) {
+  if (!isImageChange(resource, change)) {
     return [
       {
         text: "To keep today's nodes, pin their image, and put what eks-ami export -o karpenter prints in the node class:",
@@ -37,7 +39,7 @@ export function holdImage(moving: MovingImage, tracer: Tracer): Remedy[] {
       },
     ];
   }
-  const member = change.attribute === 'release_version' ? 'releaseVersion' : 'id';
+  const member = isReleaseChange(change) ? 'releaseVersion' : 'id';
   const locked = [
     '(',
     '  jsondecode(file("eks-ami.lock.json"))',
@@ -102,12 +104,29 @@ function clusterName(graph: Graph, resource: Resource): string | undefined {
     textAt(resource.before, 'cluster_name') ??
     /^([^:]+):/.exec(textAt(resource.before, 'id') ?? '')?.[1];
   const [only, ...others] = graph.near(resource, [CLUSTER], () => true);
-  return own ?? (others.length === 0 ? textAt(only?.before, 'name') : undefined);
+  const joined = [resource, ...usersOf(graph, resource).map(({ group }) => group)]
+    .map(clusterJoinedBy)
+    .find(Boolean);
+  return own ?? joined ?? (others.length === 0 ? textAt(only?.before, 'name') : undefined);
+}
+
+function clusterJoinedBy({ before }: Resource): string | undefined {
+  const tags = JSON.stringify(
+    ['tag', 'tags', 'tag_specifications'].map((name) => valueAt(before, name)),
+  );
+  return textAt(before, 'cluster_name') ?? /"kubernetes\.io\/cluster\/([\w-]+)"/.exec(tags)?.[1];
 }
 
 function settings(graph: Graph, { resource, change }: MovingImage, value: string): string[] {
-  if (!isInEksModule(graph, resource)) return [`${change.attribute} = ${value}`];
+  if (!isImageAttribute(change.attribute) || !isInEksModule(graph, resource))
+    return [`${argumentName(change)} = ${value}`];
   return change.attribute === 'release_version'
     ? ['use_latest_ami_release_version = false', `ami_release_version = ${value}`]
     : [`ami_id = ${value}`];
+}
+
+/** The key of a map, such as `keepers`, may need quotes. */
+function argumentName({ path }: Change): string {
+  const name = String(path.at(-1));
+  return /^[a-z_][\w-]*$/i.test(name) ? name : hclString(name);
 }

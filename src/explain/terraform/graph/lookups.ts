@@ -3,7 +3,7 @@ import { identifyParameter } from '../../../images/identify.js';
 import type { Resource } from '../model.js';
 import { holds, listAt, textAt, textsIn, type Value, valueAt } from '../values.js';
 import { type Graph, kindOf } from './graph.js';
-import { type Referred, referredBy } from './references.js';
+import { memberName, type Referred, referredBy } from './references.js';
 import { dependenciesOf } from './sources.js';
 
 export const PARAMETER = 'data.aws_ssm_parameter';
@@ -58,11 +58,20 @@ export function floats(lookup: Resource): boolean {
 /** Whether the configuration or a root variable spells a value out. */
 export function spellsOut(
   graph: Graph,
-  { constants, variables }: Referred,
+  { constants, variableParts }: Referred,
   value: Value | undefined,
 ): boolean {
-  const written = [...constants, ...variables.map((name) => variableValue(graph, name))];
+  const written = [
+    ...constants,
+    ...variableParts.map(({ name, steps }) => partOf(variableValue(graph, name), steps)),
+  ];
   return typeof value === 'string' && written.some((it) => holds(it, (part) => part === value));
+}
+
+/** As far along the steps as the value has them. */
+function partOf(value: Value | undefined, [step, ...rest]: readonly string[]): Value | undefined {
+  const member = step === undefined ? undefined : valueAt(value, memberName(step));
+  return member === undefined ? value : partOf(member, rest);
 }
 
 export function variableValue(graph: Graph, name: string): Value | undefined {

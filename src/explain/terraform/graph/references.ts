@@ -4,6 +4,13 @@ import type { Resource } from '../model.js';
 import { MOST_LEVELS, type Value } from '../values.js';
 import type { Graph } from './graph.js';
 
+/** The references that hand on which of their members is wanted. */
+const NARROWED = /^(var|local|each)\./;
+/** Stands for members that a walk has lost track of. */
+const ANY_MEMBER: readonly string[] = ['*'];
+/** Past this many steps a walk follows each reference whole, and so only once. */
+const MOST_NARROWED = 500;
+
 export interface Reference {
   readonly resource: Resource;
   /** The names and keys that follow its address. Empty if all of it is referred to. */
@@ -15,7 +22,11 @@ export interface Referred {
   readonly references: Reference[];
   /** Variables of the root module, by name. */
   readonly variables: string[];
+  /** The same, each with the members of it that are asked for. */
+  readonly variableParts: { readonly name: string; readonly steps: readonly string[] }[];
   readonly constants: Value[];
+  /** The members that are asked of each function call that no resource feeds, such as `jsondecode(file(…))`. */
+  readonly computed: (readonly string[])[];
   /** Where the trail ends at something that the input does not define, such as `local.ami`. */
   readonly deadEnds: { readonly name: string; readonly inRoot: boolean }[];
 }
@@ -71,7 +82,14 @@ export function memberName(step: string): string {
 }
 
 class Walk {
-  readonly found: Referred = { references: [], variables: [], constants: [], deadEnds: [] };
+  readonly found: Referred = {
+    references: [],
+    variables: [],
+    variableParts: [],
+    constants: [],
+    computed: [],
+    deadEnds: [],
+  };
   readonly #seen = new Set<string>();
   readonly #graph: Graph;
   readonly #from: Resource;
@@ -93,18 +111,30 @@ class Walk {
     else if (this.#depth > MOST_LEVELS) this.endsAt('', place);
     else {
       if (expression.constant !== undefined) this.found.constants.push(expression.constant);
+      else if (this.#isComputed(expression, place)) this.found.computed.push(wanted);
+      // merge(), try() and for keep the members of what they are given.
+      const passed = expression.members || this.#seen.size > MOST_NARROWED ? ANY_MEMBER : wanted;
       this.#depth++;
-      for (const reference of expression.references) this.#visit(reference, place);
+      for (const reference of expression.references) this.#visit(reference, passed, place);
       this.#depth--;
     }
   }
 
-  #visit(reference: string, place: Place): void {
+  #isComputed({ references, members }: Expression, { calls }: Place): boolean {
+    const isPlace = (reference: string): boolean =>
+      reference.startsWith('path.') || /^(var|local)\.\w*region$/.test(reference);
+    return calls.length === 0 && !members && references.every(isPlace);
+  }
+
+  #visit(reference: string, wanted: readonly string[], place: Place): void {
     const { calls, block, key } = place;
-    const visit = `${calls.join('.')} ${key} ${reference}`;
+    const visit = `${calls.join('.')} ${key} ${reference} ${wanted.join('.')}`;
     if (this.#seen.has(visit)) return;
     this.#seen.add(visit);
-    const [head, name = '', ...rest] = stepsOf(reference);
+    const [head, name = '', ...rest] = [
+      ...stepsOf(reference),
+      ...(NARROWED.test(reference) ? wanted : []),
+    ];
     if (head === 'var') this.#variable(name, rest, place);
     else if (head === 'module') this.#output(name, rest, place);
     else if (head === 'local') {
@@ -122,8 +152,11 @@ class Walk {
     const argument = call?.arguments.get(name);
     const fallback = call?.module?.variables.get(name)?.default;
     const key = stepsOf(calls.at(-1) ?? '')[2] ?? '';
-    if (calls.length === 0) this.found.variables.push(name);
-    else if (argument) this.follow(argument, rest, { calls: calls.slice(0, -1), block: call, key });
+    if (calls.length === 0) {
+      this.found.variables.push(name);
+      this.found.variableParts.push({ name, steps: rest });
+    } else if (argument)
+      this.follow(argument, rest, { calls: calls.slice(0, -1), block: call, key });
     else if (fallback !== undefined) this.found.constants.push(fallback);
   }
 

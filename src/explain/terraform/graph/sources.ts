@@ -54,7 +54,7 @@ const USUAL_SOURCES: readonly (readonly [name: RegExp, kinds: readonly string[]]
 ];
 
 /** Kinds whose results are often written into other values. */
-const QUOTED_KINDS = /^(random_|tls_|aws_launch_configuration$|aws_eks_cluster$)/;
+const QUOTED_KINDS = /^(random_|tls_|terraform_data$|aws_launch_configuration$|aws_eks_cluster$)/;
 const SHORTEST_TELLING_VALUE = 6;
 
 export const sourcesOf = (graph: Graph, resource: Resource, change: Change): Sources =>

@@ -107,9 +107,13 @@ function autoModeEffects(cluster: Resource): Effect[] {
 function authenticationEffects(graph: Graph, cluster: Resource): Effect[] {
   const mode = changeOf(cluster, 'access_config.authentication_mode');
   if (mode?.after !== 'API') return [];
-  const hasOwnNodes = graph
-    .ofKind(SCALING_GROUP, ...INSTANCE_TYPES)
-    .some((it) => it.after !== null && !isClearlyNoNode(graph, it));
+  const hasOwnNodes =
+    graph
+      .ofKind(SCALING_GROUP, ...INSTANCE_TYPES)
+      .some((it) => it.after !== null && !isClearlyNoNode(graph, it)) ||
+    graph
+      .ofKind(...graph.kinds().filter(mayHoldManifests))
+      .some((it) => karpenterOf(graph, it)?.after);
   const hasEntry = graph
     .ofKind('aws_eks_access_entry')
     .some(({ after }) => textAt(after, 'type')?.startsWith('EC2'));

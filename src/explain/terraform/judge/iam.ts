@@ -2,7 +2,7 @@ import { type Change, changesOf } from '../changes.js';
 import type { Graph } from '../graph/graph.js';
 import { sourcesOf } from '../graph/sources.js';
 import type { Resource } from '../model.js';
-import { needsJson } from '../trace/doubts.js';
+import { needsApply, needsJson } from '../trace/doubts.js';
 import { hasUnknown, Opaque, textAt, textsIn, type Value, valueAt } from '../values.js';
 import { type Effect, type Rule, safe } from './effect.js';
 import { EKS_POLICY, nameIn, REGISTRY_POLICY, soundsLikeNodes, usedByNodes } from './roles.js';
@@ -12,11 +12,8 @@ const ATTACHMENTS: readonly string[] = [
   'aws_iam_policy_attachment',
   'aws_iam_role_policy',
 ];
-const HOLDERS: readonly string[] = [
-  'aws_iam_role',
-  'aws_iam_instance_profile',
-  'aws_iam_role_policy_attachments_exclusive',
-];
+const EXCLUSIVE_LIST = 'aws_iam_role_policy_attachments_exclusive';
+const HOLDERS: readonly string[] = ['aws_iam_role', 'aws_iam_instance_profile', EXCLUSIVE_LIST];
 const SERVICE = /\b(ec2|eks|eks-fargate-pods)\.amazonaws\.com/;
 /** Policies for agents and workloads, which a node joins and runs pods without. */
 const OPTIONAL_POLICY =
@@ -35,6 +32,39 @@ export const ATTACHMENT_RULE: Rule = {
     if (attachment.action === 'update' && !losesRole) return [safe('The policy stays attached.')];
     if (isNeeded(graph, attachment) === undefined) return [hiddenUse(graph, attachment)];
     return [{ verdict: 'access-disrupted', reason: detachment(attachment) }];
+  },
+};
+
+/** A new exclusive list detaches every policy that it leaves out. */
+export const EXCLUSIVE_LIST_RULE: Rule = {
+  role: 'access',
+  applies: ({ type, action, after }, graph) =>
+    type === EXCLUSIVE_LIST &&
+    action === 'create' &&
+    usedByNodes(graph).roles.has(textAt(after, 'role_name') ?? ''),
+  effects: ({ address, after }, { graph }) => {
+    const role = textAt(after, 'role_name');
+    const listed = valueAt(after, 'policy_arns');
+    const attached = [
+      ...graph
+        .withValue('aws_iam_role', 'name', role)
+        .map(({ before }) => valueAt(before, 'managed_policy_arns') ?? null),
+      ...graph
+        .withValue('aws_iam_role_policy_attachment', 'role', role)
+        .map(({ before }) => valueAt(before, 'policy_arn') ?? null),
+    ];
+    const needed = textsIn(attached).filter(isNeededPolicy);
+    const kept = textsIn(listed);
+    if (needed.length > 0 ? needed.every((arn) => kept.includes(arn)) : kept.some(isNeededPolicy))
+      return [safe('The role keeps the access that it has.')];
+    const reason =
+      'It detaches each policy that it does not list, and the cluster or its nodes need one of them.';
+    const doubt = needsApply(`The input does not show which policies ${address} lists.`);
+    return [
+      hasUnknown(listed)
+        ? { verdict: 'unknown', doubt, reason: 'It detaches each policy that it does not list.' }
+        : { verdict: 'access-disrupted', reason },
+    ];
   },
 };
 
@@ -102,10 +132,7 @@ function isUsed(graph: Graph, holder: Resource): boolean | undefined {
 function takesAccess(graph: Graph, holder: Resource, change: Change): boolean {
   if (change.attribute === 'role') return true;
   if (change.attribute !== 'assume_role_policy')
-    return (
-      !change.unknown &&
-      lost(change).some((arn) => EKS_POLICY.test(arn) || REGISTRY_POLICY.test(arn))
-    );
+    return !change.unknown && lost(change).some(isNeededPolicy);
   const service = SERVICE.exec(textsIn(change.before).join(' '))?.[0];
   if (service === undefined) return false;
   const trusts = (policy: Value | undefined): boolean =>
@@ -118,6 +145,10 @@ function takesAccess(graph: Graph, holder: Resource, change: Change): boolean {
     statements.length > 0 &&
     statements.every((it) => it !== undefined && !hasUnknown(it) && !trusts(it))
   );
+}
+
+function isNeededPolicy(arn: string): boolean {
+  return EKS_POLICY.test(arn) || REGISTRY_POLICY.test(arn);
 }
 
 function lost({ before, after }: Change): string[] {

@@ -1,33 +1,61 @@
-import { changeOf } from '../changes.js';
+import { groupBy } from '../../../core/collections.js';
+import { mayHoldManifests } from '../../karpenter/index.js';
+import { type Change, changesOf } from '../changes.js';
 import type { Graph } from '../graph/graph.js';
+import { karpenterOf } from '../graph/manifests.js';
+import { once } from '../graph/remember.js';
 import { TEMPLATE } from '../graph/types.js';
 import type { Resource } from '../model.js';
 import { textAt } from '../values.js';
-import { type Rule, safe } from './effect.js';
+import { ifReal, type Rule, safe } from './effect.js';
 
-/** A parameter that a launch template reads at each launch, through `resolve:ssm:`. */
+/** A parameter that a launch template reads through `resolve:ssm:`, or a node class through `ssmParameter`. */
 export const IMAGE_PARAMETER_RULE: Rule = {
   role: 'launch-settings',
   applies: (parameter, graph) =>
-    parameter.type === 'aws_ssm_parameter' && isReadAtLaunch(graph, parameter),
-  effects: (parameter) => {
-    const keepsValue =
-      parameter.action === 'update' &&
-      !changeOf(parameter, 'value') &&
-      !changeOf(parameter, 'insecure_value');
-    return keepsValue
-      ? [safe('It keeps its value.')]
-      : [
-          {
-            verdict: 'nodes-on-next-launch',
-            reason: 'A launch template reads its image from it at each launch.',
-          },
-        ];
+    parameter.type === 'aws_ssm_parameter' &&
+    (isReadAtLaunch(graph, parameter) || followerOf(graph, parameter) !== undefined),
+  effects: (parameter, { graph, tracer }) => {
+    const changes = changesOf(parameter).filter(isValue);
+    if (parameter.action === 'update' && changes.length === 0) return [safe('It keeps its value.')];
+    const follower = followerOf(graph, parameter);
+    if (follower && changes.length > 0) {
+      const reason = `${follower.address} takes its image from it, so Karpenter replaces the nodes.`;
+      return ifReal(parameter, { verdict: 'nodes-roll', reason, changes }, tracer);
+    }
+    return [
+      { verdict: 'nodes-on-next-launch', reason: 'New nodes take their image from it at launch.' },
+    ];
   },
 };
 
-function isReadAtLaunch(graph: Graph, { before }: Resource): boolean {
-  return ['name', 'arn'].some(
-    (it) => graph.withValue(TEMPLATE, 'image_id', `resolve:ssm:${textAt(before, it)}`).length > 0,
+/** The provider makes whichever of the two is not set unknown. */
+function isValue({ name, before, unknown }: Change): boolean {
+  return ['value', 'insecure_value'].includes(name) && !(unknown && !before);
+}
+
+function namesOf({ before }: Resource): string[] {
+  return ['name', 'arn'].flatMap((it) => textAt(before, it) ?? []);
+}
+
+function isReadAtLaunch(graph: Graph, parameter: Resource): boolean {
+  return namesOf(parameter).some(
+    (name) => graph.withValue(TEMPLATE, 'image_id', `resolve:ssm:${name}`).length > 0,
   );
 }
+
+function followerOf(graph: Graph, parameter: Resource): Resource | undefined {
+  return namesOf(parameter).flatMap((name) => followers(graph).get(name) ?? [])[0]?.holder;
+}
+
+const followers = once((graph: Graph) =>
+  groupBy(
+    graph
+      .ofKind(...graph.kinds().filter(mayHoldManifests))
+      .filter(({ before }) => before !== null)
+      .flatMap((holder) =>
+        (karpenterOf(graph, holder)?.after?.parameters ?? []).map((name) => ({ holder, name })),
+      ),
+    ({ name }) => name,
+  ),
+);

@@ -2,16 +2,18 @@ import { type Impact, VERDICTS } from '../../result.js';
 import type { Graph } from '../graph/graph.js';
 import type { Resource } from '../model.js';
 import type { Tracer } from '../trace/lead.js';
+import { AWS_AUTH_RULE } from './aws-auth.js';
 import { CLUSTER_RULE } from './cluster.js';
-import { ACCESS_ENTRY_RULE, AWS_AUTH_RULE } from './cluster-access.js';
+import { ACCESS_ENTRY_RULE } from './cluster-access.js';
 import { type Effect, type Judge, type Rule, safe } from './effect.js';
-import { ATTACHMENT_RULE, ROLE_RULE } from './iam.js';
+import { ATTACHMENT_RULE, EXCLUSIVE_LIST_RULE, ROLE_RULE } from './iam.js';
 import { IMAGE_PARAMETER_RULE } from './image-parameter.js';
 import { INSTANCE_RULE } from './instance.js';
 import { KARPENTER_RULE } from './karpenter.js';
 import { LAUNCH_SETTINGS_RULE } from './launch-settings.js';
 import { MANAGED_GROUP_RULE } from './managed-group.js';
 import { SCALING_GROUP_RULE } from './scaling-group.js';
+import { SCRIPT_RULE } from './scripts.js';
 import { WRAPPER_RULE } from './wrappers.js';
 
 const RULES: readonly Rule[] = [
@@ -23,10 +25,12 @@ const RULES: readonly Rule[] = [
   IMAGE_PARAMETER_RULE,
   ATTACHMENT_RULE,
   ROLE_RULE,
+  EXCLUSIVE_LIST_RULE,
   ACCESS_ENTRY_RULE,
   AWS_AUTH_RULE,
   KARPENTER_RULE,
   WRAPPER_RULE,
+  SCRIPT_RULE,
 ];
 
 const UNRELATED: readonly [Effect] = [safe('It replaces no node by itself.')];

@@ -1,3 +1,4 @@
+import { withoutKeys } from '../address.js';
 import { karpenterOf } from '../graph/manifests.js';
 import type { Rule } from './effect.js';
 
@@ -8,11 +9,17 @@ export const KARPENTER_RULE: Rule = {
     const judgement = karpenterOf(graph, resource);
     if (!judgement) return [];
     const { verdict, reason } = judgement;
-    const doubt = {
-      message: `The plan cannot tell whether Karpenter takes the change to ${resource.address} as drift.`,
-      settledBy:
-        'Apply it to a test cluster and see whether its NodeClaims turn Drifted, or hold nodes with a disruption budget.',
-    };
+    const doubt =
+      resource.action === 'delete'
+        ? {
+            message: `The plan does not show whether nodes still depend on ${resource.address}.`,
+            settledBy: 'See which nodes Karpenter runs, with kubectl get nodeclaims -o wide.',
+          }
+        : {
+            message: `The plan cannot tell whether Karpenter takes the change to ${withoutKeys(resource.address)} as drift.`,
+            settledBy:
+              'Apply it to a test cluster and see whether its NodeClaims turn Drifted, or hold nodes with a disruption budget.',
+          };
     return [{ verdict, reason, doubt: verdict === 'unknown' ? doubt : undefined }];
   },
 };

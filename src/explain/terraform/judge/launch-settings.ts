@@ -1,13 +1,14 @@
 import { listOf } from '../../../core/words.js';
 import { worstFirst } from '../../verdicts.js';
 import { changeOf, changesOf, overlap } from '../changes.js';
+import type { Graph } from '../graph/graph.js';
 import { type LaunchLink, makesVersion, usersOf, versionReferred } from '../graph/launch.js';
 import { LAUNCH_CONFIGURATION, MANAGED_GROUP, SCALING_GROUP, TEMPLATE } from '../graph/types.js';
 import type { Resource } from '../model.js';
 import { drivingChanges } from '../trace/driving.js';
 import { outcomeOf } from '../trace/lead.js';
 import { newVersionLeads } from '../trace/through-launch.js';
-import { isUnset } from '../values.js';
+import { isUnset, textAt, valueAt } from '../values.js';
 import { type Effect, type Judge, type Rule, safe, unseen } from './effect.js';
 import { servesNoNode } from './no-node.js';
 
@@ -89,7 +90,15 @@ function withStillUser(settings: Resource, link: LaunchLink, judge: Judge): Effe
       reason: 'A node group loses the template that it was made from.',
     };
   }
-  if (settings.action === 'replace' || group.action === 'replace' || group.shown !== 'all')
+  if (group.action === 'replace') {
+    const effect = later('is replaced, and its new nodes take the change.');
+    const isTaken =
+      effect.verdict === 'nodes-on-next-launch' && !/^\d+$/.test(textAt(version.after) ?? '');
+    return isTaken
+      ? { ...effect, verdict: 'nodes-roll' }
+      : safe(`${group.address} is replaced for another reason.`);
+  }
+  if (settings.action === 'replace' || group.shown !== 'all')
     return later('takes the change only with nodes that it launches later.');
   const follows = isUnset(version.after) ? '$Default' : version.after;
   if (group.type === SCALING_GROUP && follows === '$Latest') {
@@ -107,11 +116,39 @@ function withStillUser(settings: Resource, link: LaunchLink, judge: Judge): Effe
     );
   }
   // A new description makes a version that the provider does not announce.
-  const isLate = omissions.length > 0 || errored || !changeOf(settings, 'latest_version');
-  return isLate &&
-    versionReferred(judge.graph, link).references.some(({ steps }) => steps[0] === 'latest_version')
-    ? later('is not updated by this plan. The next one will move it to the new version.')
-    : safe(`${group.address} stays on its present version.`);
+  const isLate =
+    omissions.length > 0 ||
+    errored ||
+    !changeOf(settings, 'latest_version') ||
+    isReadBeforehand(judge.graph, link);
+  const tracks = isLate && tracksNewVersions(judge.graph, settings, link);
+  if (tracks === false) return safe(`${group.address} stays on its present version.`);
+  return later(
+    `is not updated by this plan. The next one ${tracks ? 'will' : 'may'} move it to the new version${group.type === MANAGED_GROUP ? ', which replaces every node' : ''}.`,
+  );
+}
+
+/** A data source gives the version that the template has before this plan is applied. */
+function isReadBeforehand(graph: Graph, link: LaunchLink): boolean {
+  return versionReferred(graph, link).references.some(({ resource }) => resource.mode === 'data');
+}
+
+/** Undefined if a local or a dynamic block hides where the group's version comes from. */
+function tracksNewVersions(
+  graph: Graph,
+  template: Resource,
+  link: LaunchLink,
+): boolean | undefined {
+  const moving = [
+    'latest_version',
+    ...(valueAt(template.after, 'update_default_version') === true ? ['default_version'] : []),
+  ];
+  const { references, deadEnds } = versionReferred(graph, link);
+  if (references.some(({ steps }) => moving.includes(steps[0] ?? ''))) return true;
+  const isCurrent = moving.some(
+    (name) => String(valueAt(template.before, name)) === String(link.version.after),
+  );
+  return isCurrent && deadEnds.length > 0 ? undefined : false;
 }
 
 function ifNewVersion(settings: Resource, { tracer }: Judge, reason: string): Effect {

@@ -8,6 +8,7 @@ import { childrenOf, isList, valueAt } from '../values.js';
 import { type Effect, ifReal, type Rule, safe, sortChanges, unjudged, unseen } from './effect.js';
 import { lifecycleEffect, scalingEffects } from './lifecycle.js';
 import { isClearlyNoNode } from './no-node.js';
+import { purchaseEffects } from './purchase.js';
 import { hasRefresh, refreshTriggers } from './refresh.js';
 
 const ATTRIBUTES = {
@@ -16,6 +17,7 @@ const ATTRIBUTES = {
   scaling: ['desired_capacity', 'min_size', 'max_size'],
   placement: ['vpc_zone_identifier', 'availability_zones'],
   lifetime: ['max_instance_lifetime'],
+  health: ['health_check_type'],
   later: [
     'placement_group',
     'capacity_reservation_specification',
@@ -30,7 +32,7 @@ const ATTRIBUTES = {
     'force_delete',
     'force_delete_warm_pool',
     'health_check_grace_period',
-    'health_check_type',
+
     'ignore_failed_scaling_activities',
     'initial_lifecycle_hook',
     'instance_lifecycle_policy',
@@ -84,7 +86,9 @@ export const SCALING_GROUP_RULE: Rule = {
     return [
       ...ifReal(group, { ...launchEffect(graph, group), changes: changes('launch') }, tracer),
       ...ifReal(group, { ...triggered, changes: all.filter(isTrigger) }, tracer),
+      ...purchaseEffects(group, changes('launch')),
       ...scalingEffects(desiredCapacity(group), changes('scaling')),
+      ...changes('health').map(healthEffect),
       ...changes('placement').map(placementEffect),
       ...changes('lifetime').map(lifetimeEffect),
       ...ifReal(
@@ -143,6 +147,17 @@ function placementEffect(change: Change): Effect {
     doubt,
     reason: 'Nodes in a zone that it loses are replaced.',
   };
+}
+
+function healthEffect(change: Change): Effect {
+  const changes = [change];
+  if (change.after === 'EC2') return safe('Fewer checks can find a node unhealthy.', changes);
+  const doubt = {
+    message: 'The plan does not show whether the nodes pass the new health checks.',
+    settledBy: "Look at their health in the group's load balancers.",
+  };
+  const reason = 'Auto Scaling replaces each node that fails the new health checks.';
+  return { verdict: 'unknown', changes, doubt, reason };
 }
 
 /** A lifetime of 0 is no limit. */

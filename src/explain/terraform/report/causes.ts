@@ -2,10 +2,11 @@ import { groupBy, unique } from '../../../core/collections.js';
 import { plural } from '../../../core/words.js';
 import { type Analysis, type Remedy, VERDICTS, type Verdict } from '../../result.js';
 import { isHarmless, worstFirst } from '../../verdicts.js';
+import { withoutKeys } from '../address.js';
 import { errorLeads } from '../causes/errors.js';
 import { withKnownCauses } from '../causes/known.js';
 import type { Judgement } from '../judge/judge.js';
-import { type Lead, rootKey, type Tracer } from '../trace/lead.js';
+import { type Lead, type Root, rootKey, type Tracer } from '../trace/lead.js';
 import { Chain } from './chain.js';
 
 /** Past this many, changes that touch no node are counted and not traced. */
@@ -39,10 +40,20 @@ export function causesOf(judgements: readonly Judgement[], tracer: Tracer): Rank
     ...traced.flatMap((judgement) => blamesOf(judgement, tracer)),
     ...errorLeads(tracer).map((lead): Blame => ({ lead, effect: 'plan-failed' })),
   ];
-  const causes = [...groupBy(blames, ({ lead }) => rootKey(lead.root)).values()].map((shared) =>
+  const causes = [...groupBy(blames, ({ lead }) => causeKey(lead.root)).values()].map((shared) =>
     assemble(shared, tracer),
   );
   return [...causes, ...untraced(harmless.slice(MOST_HARMLESS_TRACED), tracer)];
+}
+
+/** One edit of a block that count or for_each repeats is one cause. */
+function causeKey(root: Root): string {
+  const { kind, origin, summary, confidence, evidence = [], diff } = root;
+  const isPlainEdit =
+    kind === 'config-changed' && origin !== null && evidence.length === 0 && !diff;
+  return isPlainEdit && origin !== withoutKeys(origin)
+    ? `${withoutKeys(origin)} ${summary} ${confidence}`
+    : rootKey(root);
 }
 
 /** Of causes that do the same, guesses come last, and before them edits, which are only ever inferred. */

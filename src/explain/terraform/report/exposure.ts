@@ -124,6 +124,10 @@ function effectOfMove(graph: Graph, { link }: Choice): Group['whenParameterMoves
   const follows = references.length + deadEnds.length > 0;
   if (group.type !== SCALING_GROUP) return follows || isAlias ? 'nodes-roll' : 'no-change';
   const isTemplate = path[0] !== 'launch_configuration';
+  const holdsDefault = settings.every(
+    (it) => it.shown === 'all' && valueAt(it.after, 'update_default_version') !== true,
+  );
+  if (version === '$Default' && holdsDefault) return 'no-change';
   if (isTemplate && (isAlias || (isUnset(version) && group.shown === 'all')))
     return 'nodes-on-next-launch';
   if (isTemplate && !follows) return 'no-change';

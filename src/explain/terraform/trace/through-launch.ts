@@ -48,12 +48,14 @@ function leadsFrom(
   tracer: Tracer,
 ): readonly Lead[] {
   if (['create', 'replace'].includes(settings.action)) return tracer.ofResource(settings);
+  // A template that stays keeps its id, so an unknown one may be another template's.
+  if (change.unknown && change.path.at(-1) !== 'version')
+    return newVersionLeads(settings, tracer).filter(({ outcome }) => outcome !== 'same');
   const chosen = changeOf(settings, 'default_version');
   if (change.unknown || (link.group.type === MANAGED_GROUP && meansNewVersion(settings, change))) {
-    const isVersion = settings.action === 'update' && change.path.at(-1) === 'version';
     return [
       ...newVersionLeads(settings, tracer),
-      ...(isVersion ? groupBehind(settings, link, tracer) : []),
+      ...(settings.action === 'update' ? groupBehind(settings, link, tracer) : []),
     ];
   }
   const isChosen = chosen && String(chosen.after) === String(change.after);
