@@ -1,5 +1,6 @@
+import type { AuditFinding } from '../audit/result.js';
 import type { Failure } from '../core/errors.js';
-import { type Finding, report, type Source } from '../core/report.js';
+import { report, type Source } from '../core/report.js';
 import type { Image } from '../images/image.js';
 import { findingsOf, fixOf } from './findings.js';
 import { linksOf } from './links.js';
@@ -10,7 +11,7 @@ import { verdictOf, worstFirst } from './verdicts.js';
 export interface LiveFacts {
   readonly source: Source;
   readonly images: readonly Image[];
-  readonly audit: readonly Finding[];
+  readonly audit: readonly AuditFinding[];
   readonly errors: readonly Failure[];
 }
 

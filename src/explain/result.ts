@@ -1,3 +1,4 @@
+import type { AuditFinding } from '../audit/result.js';
 import type { Finding, Report } from '../core/report.js';
 import type { Image } from '../images/image.js';
 
@@ -176,7 +177,7 @@ export interface ExplainResult extends Report<'explain', ExplainFinding>, Omit<A
   /** With `--live`: the images whose ids the result mentions. */
   readonly images: readonly Image[];
   /** With `--live`: what `audit` says of a lookup that found nothing. */
-  readonly audit: readonly Finding[];
+  readonly audit: readonly AuditFinding[];
 }
 
 export function worstVerdict(verdicts: Iterable<Verdict>): Verdict {

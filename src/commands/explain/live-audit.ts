@@ -1,6 +1,6 @@
+import type { AuditFinding } from '../../audit/result.js';
 import type { Cloud } from '../../aws/cloud.js';
 import { EksAmiError } from '../../core/errors.js';
-import type { Finding } from '../../core/report.js';
 import type { AuditQuestion } from '../../explain/terraform/options.js';
 import { auditScope } from '../audit/index.js';
 import { parseSubjects } from '../audit/subjects.js';
@@ -11,7 +11,7 @@ export async function auditLookup(
   cloud: Cloud,
   region: string,
   { selection, owner }: AuditQuestion,
-): Promise<readonly Finding[]> {
+): Promise<readonly AuditFinding[]> {
   try {
     const subjects = parseSubjects({ owner, ...selection });
     return (await auditScope(scopeOf(cloud, [region]), subjects)).findings;

@@ -111,6 +111,6 @@ export function refuseLongLog(name: string, text: string): void {
 export function brokenJson(name: string): EksAmiError {
   return invalidInput(
     `${name} holds JSON that is cut off or damaged.`,
-    'Write it straight to a file, as in terraform show -json tfplan > plan.json. Logs shorten long lines.',
+    'Logs shorten long lines, so write it straight to a file, as in terraform show -json tfplan > plan.json. If it is written by hand, check its syntax.',
   );
 }

@@ -1,4 +1,4 @@
-import type { Finding } from '../../core/report.js';
+import type { AuditFinding } from '../../audit/result.js';
 import type { Image } from '../../images/image.js';
 import type { Selection } from '../../images/selection.js';
 import type { Configuration } from './config/load.js';
@@ -34,7 +34,10 @@ export interface LiveAnswers {
     readonly value: string;
   })[];
   readonly images: readonly Image[];
-  readonly audits: readonly { readonly address: string; readonly findings: readonly Finding[] }[];
+  readonly audits: readonly {
+    readonly address: string;
+    readonly findings: readonly AuditFinding[];
+  }[];
 }
 
 export interface AnalysisOptions {

@@ -4,10 +4,31 @@ import { type EksAmiError, invalidInput } from '../../core/errors.js';
 export const RESTORE = 'Mend it by hand, or restore it from version control.';
 
 const CONFLICT_MARKER = /^(?:<{7}|={7}|>{7})(?:[ \r\n]|$)/m;
+const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
 const DEEPEST = 64;
 
 /** The value of a lock's text. What JSON would silently drop, a key given twice, is an error. */
 export function parseJson(text: string, path: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    const written = text.replace(STRING, '').split(':').length - 1;
+    if (keysIn(value, 1) === written) return value;
+  } catch {
+    // The slower reading below names the fault.
+  }
+  return parseStrictly(text, path);
+}
+
+/** How many keys a value has, at any depth. NaN if it is too deep, or one is reserved. */
+function keysIn(value: unknown, depth: number): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  if (depth > DEEPEST || Object.hasOwn(value, '__proto__')) return Number.NaN;
+  const parts = Object.values(value);
+  const own = Array.isArray(value) ? 0 : parts.length;
+  return parts.reduce((sum: number, part) => sum + keysIn(part, depth + 1), own);
+}
+
+function parseStrictly(text: string, path: string): unknown {
   if (text.trim() === '') {
     throw invalidInput(`${path} is empty.`, 'Restore it from version control, or delete it.');
   }

@@ -54,9 +54,9 @@ export function nodeClassExposure(resource: Resource, parseYaml: YamlParser): Ex
 const standIn = (index: number): string => `ssm-value-${index}-of-stack`;
 
 /** A term with a placeholder reads as not known, so each parameter gets a word to be found by. */
-function withStandIns(shape: unknown, origins: readonly { spelling: string }[]): unknown {
+function withStandIns(shape: unknown, origins: readonly { id: string }[]): unknown {
   const replace = (text: string): string =>
-    origins.reduce((rest, { spelling }, at) => rest.replaceAll(spelling, standIn(at)), text);
+    origins.reduce((rest, { id }, at) => rest.replaceAll(`\${${id}}`, standIn(at)), text);
   return JSON.parse(JSON.stringify(shape), (_, value) =>
     typeof value === 'string' ? replace(value) : value,
   );

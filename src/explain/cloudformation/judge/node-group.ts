@@ -1,11 +1,12 @@
 import type { Role } from '../../result.js';
-import { at, isList, spell } from '../evaluate/value.js';
+import type { Resource, Resources } from '../evaluate/resources.js';
+import { at, isList, knownText, originsOf, spell } from '../evaluate/value.js';
 import { launchesInstances } from '../groups/places.js';
 import { policyOf } from '../groups/policy.js';
 import { sizeOf, sizePath } from '../groups/size.js';
 import { type Change, type PropertyChange, touching } from '../trace/change.js';
 import { withoutAttributes } from '../trace/replacement.js';
-import { AUTO_SCALING_GROUP, INSTANCE, NODE_GROUP } from '../types.js';
+import { AUTO_SCALING_GROUP, CLUSTER, INSTANCE, NODE_GROUP } from '../types.js';
 import { given, harmless, lossOf, type Rule, type Ruling, worstOf } from './ruling.js';
 
 /** The properties whose change sets off an update policy, or an update by EKS. */
@@ -42,7 +43,8 @@ export const judgeNodeGroup: Rule = (change, { deployed, next }) => {
   const worst = worstOf(
     [
       lossOf(change, role, 'nodes-roll', 'and its nodes with it'),
-      ...[triggered, lostZones, shrunk, catchUp, restarted].map((check) => check(change)),
+      triggered(change, deployed.resources),
+      ...[lostZones, shrunk, catchUp, restarted].map((check) => check(change)),
     ],
     harmless(change, role, 'The change leaves its nodes running.'),
   );
@@ -55,15 +57,31 @@ export const judgeNodeGroup: Rule = (change, { deployed, next }) => {
     : worst;
 };
 
-function triggered({ resource, before, properties }: Change): Ruling | null {
+function triggered({ resource, before, properties }: Change, deployed: Resources): Ruling | null {
   // Naming the version that a managed group already runs changes nothing, and that is not in view.
   const isFirstNamed = ({ path: [name = ''], from, to }: PropertyChange): boolean =>
-    name.endsWith('Version') && before !== undefined && (from === null || to === null);
+    name.endsWith('Version') &&
+    before !== undefined &&
+    (from === null || to === null) &&
+    !(name === 'Version' && isAheadOfCluster(resource, deployed));
   const because = touching(properties, TRIGGERS[resource.type] ?? []).map((property) =>
     isFirstNamed(property) ? { ...property, certain: false } : property,
   );
   const { rolls, effect } = policyOf(resource);
   return given(because, 'node-group', VERDICT_BY_POLICY[rolls], effect);
+}
+
+/** No node runs ahead of its cluster, so such a version is sure to be new to the group. */
+function isAheadOfCluster(group: Resource, deployed: Resources): boolean {
+  const minorOf = ({ properties }: Resource): number =>
+    Number(/^1\.(\d+)$/.exec(knownText(at(properties, 'Version')) ?? '')?.[1]);
+  const clusters = [...deployed.values()].filter(({ type }) => type === CLUSTER);
+  const own = originsOf(at(group.properties, 'ClusterName'));
+  return clusters.some(
+    (cluster) =>
+      own.some((origin) => origin.kind === 'resource' && origin.key === cluster.key) &&
+      minorOf(cluster) < minorOf(group),
+  );
 }
 
 function lostZones({ resource, before, properties }: Change): Ruling | null {

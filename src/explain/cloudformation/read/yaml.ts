@@ -16,14 +16,14 @@ export interface YamlDocument {
 export function readYaml(name: string, text: string): YamlDocument {
   const lineCounter = new LineCounter();
   const options = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, lineCounter };
-  const document = parseDocument(text, options);
+  const document = parseDocument(text.replace(/\r\n?/g, '\n'), options);
   const [error] = document.errors;
   if (error) {
     // The parser's message can quote the file, which may hold a secret.
     const problem = error.code.toLowerCase().replaceAll('_', ' ');
     throw invalidInput(
       `${name} is not valid YAML: ${problem} on line ${lineCounter.linePos(error.pos[0]).line}.`,
-      'Mend the file, or check that it was saved whole.',
+      nextStepFor(text),
     );
   }
   const resources = document.get('Resources');
@@ -33,6 +33,13 @@ export function readYaml(name: string, text: string): YamlDocument {
       : [],
   );
   return { value: converter(name)(document.contents, 0), lines: new Map(lines) };
+}
+
+/** What copying from a web page leaves behind is hard to see, or to tell from the parser's words. */
+function nextStepFor(text: string): string {
+  if (/^\s*```/.test(text)) return 'Remove the Markdown fence (```) around it.';
+  if (text.includes('\u00a0')) return 'Replace its no-break spaces (U+00A0) with plain ones.';
+  return 'Mend the file, or check that it was saved whole.';
 }
 
 function converter(name: string): (node: unknown, depth: number) => Json {

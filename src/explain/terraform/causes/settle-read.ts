@@ -1,3 +1,4 @@
+import { listOf } from '../../../core/words.js';
 import type { Change } from '../changes.js';
 import {
   floats,
@@ -5,8 +6,11 @@ import {
   isParameter,
   isPublicParameter,
   parameterName,
+  variableValue,
 } from '../graph/lookups.js';
+import { argumentsAt, referredBy } from '../graph/references.js';
 import type { Sources } from '../graph/sources.js';
+import { oldTextOf } from '../graph/sources.js';
 import { USER_DATA } from '../graph/types.js';
 import type { Resource } from '../model.js';
 import { needsApply, needsJson } from '../trace/doubts.js';
@@ -52,12 +56,35 @@ function settleUserData(deferral: Deferral, tracer: Tracer): readonly Lead[] {
     config: tracer.graph.blockOf(read),
     templates,
   });
+  const added = comparison.outcome === 'same' ? addedBeside(deferral, tracer) : undefined;
+  if (added !== undefined) {
+    const evidence = [
+      `The read gives what it did, but ${added} goes into the user data too, and the old user data does not hold its value.`,
+    ];
+    return withComparison({ outcome: 'unknown', evidence, exact: false }, read, deferral, tracer);
+  }
   return withComparison(
     comparison,
     templates.length === 1 ? (templates[0] ?? read) : read,
     deferral,
     tracer,
   );
+}
+
+/** A variable or local that the argument works into the read's result, as with `replace()` or a template. */
+function addedBeside({ resource, change }: Deferral, { graph }: Tracer): string | undefined {
+  const written = argumentsAt(graph.blockOf(resource), change.name).flatMap(
+    ({ references }) => references,
+  );
+  const others = written.filter((reference) => /^(var|local)\./.test(reference));
+  if (others.length === 0 || !written.some((reference) => reference.startsWith('data.')))
+    return undefined;
+  const { constants, variables } = referredBy(graph, resource, change.name);
+  const values = [...constants, ...variables.map((name) => variableValue(graph, name))];
+  const old = oldTextOf(change);
+  return values.some((value) => typeof value === 'string' && !old.includes(value))
+    ? listOf(others, 2)
+    : undefined;
 }
 
 function settleFile(writer: Resource, deferral: Deferral, tracer: Tracer): readonly Lead[] {

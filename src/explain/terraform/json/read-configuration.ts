@@ -53,6 +53,10 @@ class JsonBlock implements BlockConfig {
   get dependsOn(): readonly string[] {
     return textsOf(this.#fields.depends_on);
   }
+
+  get provisioned(): boolean {
+    return listIn(this.#fields.provisioners).length > 0;
+  }
 }
 
 class JsonCall extends JsonBlock implements ModuleCall {
