@@ -61,7 +61,7 @@ function settleUserData(deferral: Deferral, tracer: Tracer): readonly Lead[] {
     const evidence = [
       `The read gives what it did, but ${added} goes into the user data too, and the old user data does not hold its value.`,
     ];
-    return withComparison({ outcome: 'unknown', evidence, exact: false }, read, deferral, tracer);
+    return withComparison({ outcome: 'cannot-tell', evidence }, read, deferral, tracer);
   }
   return withComparison(
     comparison,
