@@ -96,7 +96,8 @@ describe('a reply that is no answer', () => {
   it.each(faults.flatMap((fault) => actions.map((action) => [fault, action] as const)))(
     '%s in %s never reads as absence',
     async (fault, action) => {
-      aws.fail(fault, { action, region: 'cn-north-1' });
+      // The regions are listed from another one if they can be.
+      aws.fail(fault, action === 'DescribeRegions' ? { action } : { action, region: 'cn-north-1' });
       const env = { AWS_REGION: 'cn-north-1', AWS_MAX_ATTEMPTS: '1' };
       const { code, json } = await aws.run('audit --all-regions -k 1.33 -o json', { env });
       expect(code).toBe(1);
