@@ -87,3 +87,14 @@ describe('round trips', () => {
     expect(aws.roundTrips({ region: 'eu-west-2' })).toBe(2);
   });
 });
+
+it('says that an image of the account is disabled, not that it is missing', async () => {
+  const { id } = aws.addImage({
+    region: 'us-east-1',
+    name: 'golden-1',
+    ownerId: '111122223333',
+    state: 'disabled',
+  });
+  const { json } = await aws.run(`describe ${id} -r us-east-1 -o json`);
+  expect(json.errors[0].message).toContain('it is disabled');
+});

@@ -16,7 +16,7 @@ export interface ImageApi {
   getParameters(names: readonly string[]): Promise<ReadonlyMap<string, string>>;
   /** Every match, deprecated ones included, in no order. */
   searchImages(search: ImageSearch): Promise<readonly ImageRecord[]>;
-  /** Images by id, deprecated ones included. One that EC2 does not show is left out. */
+  /** Images by id, also deprecated and disabled ones. One that EC2 does not show is left out. */
   imagesById(ids: readonly string[]): Promise<ReadonlyMap<string, ImageRecord>>;
   allowedImages(): Promise<AllowedImages>;
 }

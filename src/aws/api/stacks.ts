@@ -13,7 +13,10 @@ export interface StackApi {
   /** The deployed template as it was submitted, in JSON or YAML. */
   template(stack: string): Promise<string>;
   resources(stack: string): Promise<readonly StackResource[]>;
-  /** The image in a launch template's latest version, which is the last that a stack wrote. */
+  /**
+   * The image in the latest version of a launch template that `resources` listed. Null if the
+   * template is gone, or if it was not the stack that wrote that version.
+   */
   launchTemplateImage(id: string): Promise<string | null>;
   launchConfigurationImage(name: string): Promise<string | null>;
   /** `id` is a node group's physical id: `cluster/name`. */

@@ -34,7 +34,7 @@ export function liveImages(connection: Connection, region: string): ImageApi {
   const filterBy = async (
     Name: string,
     values: readonly string[],
-    Owners?: string[],
+    scope: Pick<DescribeImagesRequest, 'Owners' | 'IncludeDisabled'>,
     months: readonly string[] = [],
   ): Promise<Map<string, ImageRecord>> => {
     const dates =
@@ -43,7 +43,7 @@ export function liveImages(connection: Connection, region: string): ImageApi {
         : [];
     const batches = inBatches(unique(values), VALUES_PER_CALL - months.length);
     const found = await Promise.all(
-      batches.map((Values) => describe({ Owners, Filters: [{ Name, Values }, ...dates] })),
+      batches.map((Values) => describe({ ...scope, Filters: [{ Name, Values }, ...dates] })),
     );
     return new Map(found.flat().map((record) => [record.id, record]));
   };
@@ -54,14 +54,11 @@ export function liveImages(connection: Connection, region: string): ImageApi {
     searchImages: async ({ owners, names, createdIn }) => {
       // To EC2, an empty list of owners would mean anyone.
       if (owners.length === 0) return [];
-      return [
-        ...(
-          await filterBy('name', names, owners === 'anyone' ? undefined : [...owners], createdIn)
-        ).values(),
-      ];
+      const Owners = owners === 'anyone' ? undefined : [...owners];
+      return [...(await filterBy('name', names, { Owners }, createdIn)).values()];
     },
     // With ImageIds, one unknown id would fail the call for all.
-    imagesById: (ids) => filterBy('image-id', ids),
+    imagesById: (ids) => filterBy('image-id', ids, { IncludeDisabled: true }),
     allowedImages: () => {
       allowed ??= call('GetAllowedImagesSettings', (ec2, options) =>
         ec2.send(new GetAllowedImagesSettingsCommand({}), options),

@@ -15,14 +15,16 @@ const NAMES_PER_CALL = 10;
 /** One public namespace that a region lacks fails a whole call, so a batch never mixes them. */
 const namespaceOf = (name: string): string => /\/aws\/service\/[^/]+/.exec(name)?.[0] ?? '';
 
+/** Two accounts may each have a parameter of one name, so a batch never mixes accounts either. */
+const holderOf = (name: string): string => /^arn:[^/]*:parameter/.exec(name)?.[0] ?? '';
+
 export async function getParameters(
   connection: Connection,
   region: string,
   names: readonly string[],
 ): Promise<Map<string, string>> {
-  const batches = [...groupBy(unique(names), namespaceOf).values()].flatMap((alike) =>
-    inBatches(alike, NAMES_PER_CALL),
-  );
+  const groups = groupBy(unique(names), (name) => holderOf(name) + namespaceOf(name));
+  const batches = [...groups.values()].flatMap((alike) => inBatches(alike, NAMES_PER_CALL));
   const found = await Promise.all(batches.map((batch) => getBatch(connection, region, batch)));
   return new Map(found.flat());
 }

@@ -24,6 +24,8 @@ export function liveStacks(connection: Connection, region: string): StackApi {
     notAnAnswer({ region, action: `cloudformation:${action}` });
   // Only a dynamic reference needs these, and they bring in more of the SDK.
   const images = (): Promise<typeof import('./stack-images.js')> => import('./stack-images.js');
+  /** When a stack last wrote each resource that was listed, by physical id. */
+  const deployedAt = new Map<string | undefined, Date | undefined>();
 
   return {
     describe: async (StackName) => {
@@ -53,13 +55,17 @@ export function liveStacks(connection: Connection, region: string): StackApi {
         );
         if (!reply.StackResourceSummaries && !reply.NextToken)
           throw unanswered('ListStackResources');
-        const items = (reply.StackResourceSummaries ?? []).flatMap(
+        const summaries = reply.StackResourceSummaries ?? [];
+        for (const each of summaries)
+          deployedAt.set(each.PhysicalResourceId, each.LastUpdatedTimestamp);
+        const items = summaries.flatMap(
           ({ LogicalResourceId: logicalId, PhysicalResourceId: physicalId }) =>
             logicalId && physicalId ? [{ logicalId, physicalId }] : [],
         );
         return { items, next: reply.NextToken };
       }),
-    launchTemplateImage: async (id) => (await images()).launchTemplateImage(connection, region, id),
+    launchTemplateImage: async (id) =>
+      (await images()).launchTemplateImage(connection, region, id, deployedAt.get(id)),
     launchConfigurationImage: async (name) =>
       (await images()).launchConfigurationImage(connection, region, name),
     nodeGroupRelease: async (id) => (await images()).nodeGroupRelease(connection, region, id),

@@ -41,8 +41,10 @@ export function autoScaling(resourcesOf: (call: Call) => Resources): Service {
         const { AutoScalingGroupName } = call.input;
         const group = resourcesOf(call).scalingGroups.find((g) => g.name === AutoScalingGroupName);
         if (!group) throw invalid('AutoScalingGroup name not found');
+        const { items, nextToken } = recordsPage(call, group.refreshes);
         return {
-          InstanceRefreshes: group.refreshes.map((Status) => ({ AutoScalingGroupName, Status })),
+          InstanceRefreshes: items.map((Status) => ({ AutoScalingGroupName, Status })),
+          NextToken: nextToken,
         };
       },
     },

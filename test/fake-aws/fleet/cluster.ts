@@ -41,12 +41,18 @@ export class FakeCluster {
   }
 
   /** A launch template with one version for each image, and how a group refers to it. */
-  template(name: string, images: (ImageLike | undefined)[], version = '1'): object {
+  template(
+    name: string,
+    images: (ImageLike | undefined)[],
+    version = '1',
+    managed = false,
+  ): object {
     const template: TemplateRecord = {
       id: `lt-0${digest(this.arn + name, 16)}`,
       name,
       images: images.map((image) => image && idOf(image)),
       defaultVersion: 1,
+      managed,
     };
     this.resources.templates.push(template);
     return { LaunchTemplateId: template.id, LaunchTemplateName: name, Version: version };

@@ -24,7 +24,7 @@ function templateOf({ input }: Call, { templates }: Resources): TemplateRecord {
   if (id && name)
     throw new AwsError('InvalidParameterCombination', 'Give the id or the name, not both.');
   const template = templates.find((each) => (id ? each.id === id : each.name === name));
-  if (template) return template;
+  if (template && (!template.managed || input.IncludeManagedResources === 'true')) return template;
   throw new AwsError(
     id ? 'InvalidLaunchTemplateId.NotFound' : 'InvalidLaunchTemplateName.NotFoundException',
     'The specified launch template does not exist.',

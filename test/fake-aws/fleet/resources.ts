@@ -24,6 +24,8 @@ export interface TemplateRecord {
   /** The image of each version, from 1 on. */
   images: (string | undefined)[];
   defaultVersion: number;
+  /** Made by an AWS service, and so hidden unless the request includes managed resources. */
+  managed?: boolean;
 }
 
 export interface ScalingGroupRecord {

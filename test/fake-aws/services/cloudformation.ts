@@ -25,7 +25,8 @@ interface Stack extends Deployment {
   described: object[];
 }
 
-const EPOCH = new Date('2026-01-05T09:00:00Z');
+/** When every stack was created, and every resource last updated. */
+export const EPOCH: Date = new Date('2026-01-05T09:00:00Z');
 
 /**
  * Stacks that tests deploy. As in AWS, a parameter of an SSM type is read when a stack is deployed

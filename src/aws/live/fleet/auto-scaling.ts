@@ -74,12 +74,15 @@ export function autoScaling(connection: Connection, region: string): AutoScaling
 
     // The newest refresh comes first, and only that one can be under way.
     isRefreshing: async (AutoScalingGroupName) => {
-      const { InstanceRefreshes = [] } = await call(
-        'DescribeInstanceRefreshes',
-        (client, options) =>
-          client.send(new DescribeInstanceRefreshesCommand({ AutoScalingGroupName }), options),
-      );
-      return InstanceRefreshes.some(({ Status = '' }) => UNDER_WAY.includes(Status));
+      const newest = await allPages(region, async (NextToken) => {
+        const input = { AutoScalingGroupName, NextToken };
+        const reply = await call('DescribeInstanceRefreshes', (client, options) =>
+          client.send(new DescribeInstanceRefreshesCommand(input), options),
+        );
+        const items = reply.InstanceRefreshes ?? [];
+        return { items, next: items.length > 0 ? undefined : reply.NextToken };
+      });
+      return newest.some(({ Status = '' }) => UNDER_WAY.includes(Status));
     },
   };
 }

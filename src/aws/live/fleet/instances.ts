@@ -13,8 +13,8 @@ import type { FleetApi } from '../../api/fleet.js';
 import { notAnAnswer } from '../call-errors.js';
 import type { Connection } from '../connection.js';
 import { EC2 } from '../ec2.js';
+import { withManagedResources } from '../managed-resources.js';
 import { allPages } from '../pages.js';
-import { awsCodeOf } from '../sdk-errors.js';
 import { toTags } from './replies.js';
 
 const INSTANCES_PER_PAGE = 1000;
@@ -61,14 +61,7 @@ export function instances(
     });
 
   return {
-    nodes: async () =>
-      tally(
-        await nodes(true).catch((error: unknown) => {
-          // An endpoint that does not know the parameter hides no Auto Mode node either.
-          if (awsCodeOf(error) === 'UnknownParameter') return nodes(undefined);
-          throw error;
-        }),
-      ),
+    nodes: async () => tally(await withManagedResources(nodes)),
     imageTraces: async (ids) =>
       new Map((await Promise.all(inBatches(unique(ids), VALUES_PER_CALL).map(traces))).flat()),
   };

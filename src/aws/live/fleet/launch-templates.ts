@@ -3,6 +3,7 @@ import type { FleetApi } from '../../api/fleet.js';
 import { notAnAnswer } from '../call-errors.js';
 import type { Connection } from '../connection.js';
 import { EC2 } from '../ec2.js';
+import { withManagedResources } from '../managed-resources.js';
 import { allPages } from '../pages.js';
 import { unlessAbsent } from './replies.js';
 
@@ -15,19 +16,21 @@ export function launchTemplates(
     launchTemplate: async ({ id, name, version }) => {
       // EC2 takes the id or the name, and refuses both.
       const which = id === null ? { LaunchTemplateName: name ?? '' } : { LaunchTemplateId: id };
-      const versions = allPages(region, async (NextToken) => {
-        const input = { ...which, Versions: [version], NextToken };
-        const reply = await call('DescribeLaunchTemplateVersions', (ec2, options) =>
-          ec2.send(new DescribeLaunchTemplateVersionsCommand(input), options),
-        );
-        if (!reply.LaunchTemplateVersions && !reply.NextToken)
-          throw notAnAnswer({ region, action: 'ec2:DescribeLaunchTemplateVersions' });
-        const items = (reply.LaunchTemplateVersions ?? []).map((each) => ({
-          image: each.LaunchTemplateData?.ImageId || null,
-          versionNumber: each.VersionNumber ?? null,
-        }));
-        return { items, next: reply.NextToken };
-      });
+      const versions = withManagedResources((IncludeManagedResources) =>
+        allPages(region, async (NextToken) => {
+          const input = { ...which, Versions: [version], IncludeManagedResources, NextToken };
+          const reply = await call('DescribeLaunchTemplateVersions', (ec2, options) =>
+            ec2.send(new DescribeLaunchTemplateVersionsCommand(input), options),
+          );
+          if (!reply.LaunchTemplateVersions && !reply.NextToken)
+            throw notAnAnswer({ region, action: 'ec2:DescribeLaunchTemplateVersions' });
+          const items = (reply.LaunchTemplateVersions ?? []).map((each) => ({
+            image: each.LaunchTemplateData?.ImageId || null,
+            versionNumber: each.VersionNumber ?? null,
+          }));
+          return { items, next: reply.NextToken };
+        }),
+      );
       return (await unlessAbsent(versions))?.[0] ?? null;
     },
   };
