@@ -20,15 +20,23 @@ export function define(command: Command): void {
       'Show what the nodes really run. For each managed, self-managed, Karpenter and Auto Mode group it sets the pin, the configured image, the recommendation and the running images side by side. It works without a lock file.',
     )
     .optionsGroup('Clusters:')
-    .option('--cluster <name>', 'a name or an ARN; repeat it or use commas (default: all)', collect)
-    .option('--trust-owner <id>', 'an account that builds your images; repeat it', collect);
+    .option(
+      '--cluster <cluster>',
+      'a name or an ARN; repeat it or use commas (default: all)',
+      collect,
+    )
+    .option(
+      '--trust-owner <id>',
+      'an account that builds your images; repeat it or use commas',
+      collect,
+    );
   addRegionFlags(command);
   addLockFlag(command);
   addOutputFlags(command, REPORT_FORMATS);
   addGateFlags(command, DRIFT_KINDS);
   addAwsFlags(command, { severalAccounts: true });
   addExamples(command, [
-    ['Try it with no account', 'eks-ami drift --demo'],
+    ['Try it with no AWS account', 'eks-ami drift --demo'],
     ['One cluster, in full', 'eks-ami drift --region eu-west-1 --cluster prod --verbose'],
     [
       'Two accounts, failing on warnings too',
@@ -36,6 +44,6 @@ export function define(command: Command): void {
     ],
   ]);
   command.action(async (flags: DriftOptions & OutputFlags) =>
-    present(await interact(flags, drift), driftView, flags),
+    present(await interact(flags, drift), driftView(flags), flags),
   );
 }

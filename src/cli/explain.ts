@@ -29,8 +29,8 @@ export function define(command: Command): void {
     .optionsGroup('Inputs:')
     .option('--live', 'ask AWS what the inputs cannot tell (read-only)')
     .option('--stack <name>', 'the CloudFormation stack to judge')
-    .option('-r, --region <region>', 'where the inputs name none', collect)
-    .option('--terraform <program>', 'reads a saved plan (default: terraform or tofu)');
+    .option('-r, --region <region>', 'the region to assume if the inputs name none', collect)
+    .option('--terraform <program>', 'what reads a saved plan (default: terraform or tofu)');
   addLockFlag(command);
   addOutputFlags(command, REPORT_FORMATS);
   command.option('--show-sensitive', 'print sensitive values and user data');

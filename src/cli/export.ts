@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { type ExportOptions, exportPins } from '../commands/export.js';
+import { suggester } from '../pins/suggest.js';
 import { exportView } from '../render/export.js';
 import { MAP_FINDING_KINDS } from '../render/maps/format.js';
 import { MAP_FORMATS } from '../render/maps/index.js';
@@ -14,6 +15,7 @@ export function define(command: Command): void {
       'Print pins from the lock file in the form that your tool takes. It uses no network.',
     )
     .argument('[name...]', 'the pins (default: all)')
+    .optionsGroup('Regions:')
     .option('-r, --region <region>', 'only this region; repeat it or use commas', collect);
   addLockFlag(command);
   command.option('--demo', 'for a lock that was made with --demo');
@@ -29,6 +31,6 @@ export function define(command: Command): void {
     const result = await exportPins({ ...flags, pins });
     const format = MAP_FORMATS[flags.output];
     if (format) presentMaps(format, result.pins, result, flags);
-    else present(result, exportView, flags);
+    else present(result, exportView(suggester(flags), pins), flags);
   });
 }

@@ -25,7 +25,7 @@ export function define(command: Command): void {
     .description(
       'Choose an image as "resolve" does, and record it in the lock file. Run again, it keeps the release, adds regions and changes the policy.',
     )
-    .argument('[name]', 'of the pin, and so of the variable NAME_amis (default: eks)');
+    .argument('[name]', "the pin's name, which gives the variable NAME_amis (default: eks)");
   addRegionFlags(command);
   addSelectionFlags(command);
   command.option('--release <release>', 'start from this release, in any of its spellings');

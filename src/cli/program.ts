@@ -1,7 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
+import type { RunContext } from '../core/follow-up.js';
 import { COMMANDS } from './commands.js';
-import { addExamples } from './support/help.js';
+import { addExamples, describeOption } from './support/help.js';
 
 /** The program, with the flags of the commands that are named. The others are only listed. */
 export async function createProgram(loaded: readonly string[]): Promise<Command> {
@@ -10,6 +11,7 @@ export async function createProgram(loaded: readonly string[]): Promise<Command>
     .version(version, '-V, --version', 'print the version')
     .helpOption('-h, --help', 'print this help')
     .helpCommand(false)
+    .configureHelp({ optionDescription: describeOption })
     .configureOutput({ outputError: () => {} })
     .exitOverride();
   for (const { name, group, summary, load } of COMMANDS) {
@@ -32,13 +34,17 @@ export async function createProgram(loaded: readonly string[]): Promise<Command>
 /** Runs one command line and sets the exit code. It never throws. */
 export async function run(typed: readonly string[]): Promise<void> {
   const args = typed.length === 0 || typed[0] === 'help' ? [...typed.slice(1, 2), '--help'] : typed;
+  let context: RunContext = {};
   try {
     if (args[0] === '__complete') return await complete(args.slice(1));
     const program = await createProgram(args.filter((arg) => arg !== '--').slice(0, 1));
+    program.hook('preAction', (_program, command) => {
+      context = command.opts();
+    });
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) process.exitCode = 0;
-    else (await import('./support/fail.js')).fail(error, args);
+    else (await import('./support/fail.js')).fail(error, args, context);
   }
 }
 

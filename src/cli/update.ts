@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { type UpdateOptions, update } from '../commands/update.js';
 import { PIN_FINDING_KINDS } from '../pins/findings.js';
+import { suggester } from '../pins/suggest.js';
 import { pullRequestView } from '../render/pins/pull-request.js';
 import { updateView } from '../render/pins/update.js';
 import {
@@ -27,7 +28,7 @@ export function define(command: Command): void {
     .option('--from <pin>', 'the release that this pin holds')
     .option('-k, --kubernetes-version <v>', 'another Kubernetes version')
     .option('--min-age <age>', "in place of the pin's own, for this run")
-    .option('--skip <release>', "add it to the pin's skip list", collect);
+    .option('--skip <release>', "add it to the pin's skip list; repeat it or use commas", collect);
   addLockFlag(command);
   command.option('--dry-run', 'show what would move, and write nothing');
   addOutputFlags(command, REPORT_FORMATS);
@@ -44,7 +45,7 @@ export function define(command: Command): void {
   ]);
   command.action(async (pins: string[], flags: UpdateOptions & OutputFlags) => {
     checkOutputs(flags);
-    const view = flags.output === 'markdown' ? pullRequestView : updateView;
+    const view = flags.output === 'markdown' ? pullRequestView : updateView(suggester(flags));
     present(await interact({ ...flags, pins }, update), view, flags);
   });
 }

@@ -38,7 +38,7 @@ export async function releases(options: ReleasesOptions = {}): Promise<ReleasesR
         'not-found',
         `EC2 shows no image of ${lookup.label} in ${listOf(scope.regions, 3)}.${await hiddenHint(scope)}`,
         {
-          nextStep: `Find the cause with ${shellCommand('eks-ami', 'audit', '-r', scope.regions[0] ?? '', ...selectionFlags(selection))}`,
+          nextStep: `Find the cause: ${shellCommand('eks-ami', 'audit', '-r', scope.regions[0] ?? '', ...selectionFlags(selection))}`,
         },
       );
     }

@@ -25,6 +25,7 @@ export function daysSince(time: string, now: Date): number {
 /** `12 days`, or `5 hours` below one day. */
 export function describeAge(time: string, now: Date): string {
   const ms = Math.max(0, now.getTime() - Date.parse(time));
+  if (ms < HOUR_MS) return 'under an hour';
   return ms < DAY_MS
     ? plural(Math.floor(ms / HOUR_MS), 'hour')
     : plural(Math.floor(ms / DAY_MS), 'day');

@@ -1,16 +1,26 @@
-import { plural } from '../core/words.js';
+import { listOf, plural } from '../core/words.js';
 import { describeSelection } from '../images/selection.js';
 import type { ExportResult } from '../pins/export-result.js';
-import { type Block, command, headline, paragraph, section, styled } from './document/blocks.js';
+import type { Suggest } from '../pins/suggest.js';
+import { command, headline, paragraph, section, styled, type View } from './document/blocks.js';
 import { imageBlocks } from './images.js';
 
-export function exportView({ pins }: ExportResult): Block[] {
-  return [
-    headline('good', `${plural(pins.length, 'pin')}.`),
+/** `named` are the pins that the command line asked for. */
+export function exportView(suggest: Suggest, named: readonly string[]): View<ExportResult> {
+  return ({ pins }) => [
+    headline(
+      'good',
+      `${plural(pins.length, 'pin')}: ${listOf(
+        pins.map(({ name }) => name),
+        4,
+      )}.`,
+    ),
     ...pins.flatMap(({ name, select, images }) => [
       paragraph(styled('strong', name), `: ${describeSelection(select)}`),
       ...imageBlocks(images),
     ]),
-    section('For your tool, choose a format:', [command('eks-ami export -o tfvars')]),
+    section('For your tool, choose a format with -o. For Terraform:', [
+      command(suggest('export', ...named, '-o', 'tfvars-json')),
+    ]),
   ];
 }

@@ -1,17 +1,19 @@
 import { CommanderError } from 'commander';
 import { EksAmiError, IncompleteError, messageOf, usageError } from '../../core/errors.js';
+import type { RunContext } from '../../core/follow-up.js';
 import { stableJson } from '../../core/json.js';
 import { report, type Source } from '../../core/report.js';
 import { failureView } from '../../render/failure.js';
 import { COMMANDS } from '../commands.js';
+import { insteadOf } from './guesses.js';
 import { printNotes } from './streams.js';
 
 /** Reports a run that could not do its job. The flags may not have parsed, so it reads `args`. */
-export function fail(thrown: unknown, args: readonly string[]): void {
+export function fail(thrown: unknown, args: readonly string[], context: RunContext): void {
   process.exitCode = 1;
   const command = COMMANDS.find(({ name }) => name === args[0])?.name ?? '';
   const error = asEksAmiError(thrown, command);
-  printNotes(failureView(error));
+  printNotes(failureView(error, context));
   if (process.env.EKS_AMI_DEBUG) process.stderr.write(`${stackOf(thrown)}\n`);
   if (!wantsJson(args)) return;
   const { failures = [], skipped = [] } = error instanceof IncompleteError ? error : {};
@@ -25,7 +27,10 @@ function asEksAmiError(thrown: unknown, command: string): EksAmiError {
     const [problem = '', hint] = thrown.message.replace(/^error: /, '').split('\n');
     const help = `See: ${['eks-ami', command, '--help'].filter(Boolean).join(' ')}`;
     const sentence = problem.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, '.');
-    return usageError(sentence, hint?.replace(/^\(|\)$/g, '') ?? help);
+    return usageError(
+      sentence,
+      insteadOf(command, problem) ?? hint?.replace(/^\(|\)$/g, '') ?? help,
+    );
   }
   return new EksAmiError('internal', `eks-ami hit a fault of its own: ${messageOf(thrown)}`, {
     nextStep: 'Run it again with EKS_AMI_DEBUG=1, and report what that prints.',

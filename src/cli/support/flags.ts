@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { itemsOf } from '../../commands/support/options.js';
 import { usageError } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
+import { addKinds } from './help.js';
 
 /** For a flag that may be repeated, or hold a list with commas. */
 export function collect(value: string, earlier: readonly string[] = []): string[] {
@@ -83,7 +84,9 @@ export function addPolicyFlags(command: Command): void {
 }
 
 export function addLockFlag(command: Command): void {
-  command.optionsGroup('Lock file:').option('--lock <file>', 'default: eks-ami.lock.json');
+  command
+    .optionsGroup('Lock file:')
+    .option('--lock <file>', 'where the pins are (default: eks-ami.lock.json)');
 }
 
 /** The first format is the default. */
@@ -91,8 +94,8 @@ export function addOutputFlags(command: Command, formats: readonly string[]): vo
   command
     .optionsGroup('Output:')
     .addOption(choiceFlag('-o, --output <format>', 'the format', formats).default(formats[0]))
-    .option('--out-file <file>', 'write it there, atomically')
-    .option('--verbose', 'unfold what is folded into one line');
+    .option('--out-file <file>', 'write the result to this file, atomically')
+    .option('--verbose', 'show every detail');
 }
 
 /** The flags of `Gate`. `kinds` are those that `--allow` takes. */
@@ -116,6 +119,7 @@ export function addGateFlags(
       ]).default('error'),
     )
     .addOption(allow);
+  addKinds(command, kinds);
   if (partial) addPartialFlag(command);
 }
 

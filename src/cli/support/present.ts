@@ -1,3 +1,4 @@
+import { type RunContext, withFollowUps } from '../../core/follow-up.js';
 import { type ExitCode, exitCodeOf, type Gate } from '../../core/gate.js';
 import { stableJson } from '../../core/json.js';
 import type { Report } from '../../core/report.js';
@@ -10,7 +11,7 @@ import { closingBlocks } from '../../render/findings.js';
 import type { MapFormat } from '../../render/maps/format.js';
 import { printNotes, screenOf } from './streams.js';
 
-export interface OutputFlags extends Gate {
+export interface OutputFlags extends Gate, RunContext {
   readonly output: string;
   readonly outFile?: string;
   readonly verbose?: boolean;
@@ -29,10 +30,12 @@ export function present<Result extends Report>(
 ): void {
   // A run that failed never replaces a file: what it found goes to stdout instead.
   const outFile = exitCode === 1 ? undefined : flags.outFile;
-  deliver(textOf(result, view, { ...flags, outFile }), outFile);
+  deliver(textOf(withFollowUps(result, flags), view, { ...flags, outFile }), outFile);
   if (outFile !== flags.outFile)
     printNotes([paragraph(`${flags.outFile} was not written: the run failed.`)]);
-  noteDemo(result);
+  // Markdown holds the note itself, and a terminal need not show it twice.
+  const shown = flags.output === 'markdown' && outFile === undefined && process.stdout.isTTY;
+  if (!shown) noteDemo(result);
   process.exitCode = exitCode;
 }
 
@@ -46,7 +49,7 @@ export function presentMaps(
   const { text, findings = [] } = format(maps);
   const noted = { ...result, findings: [...result.findings, ...findings] };
   deliver(text, flags.outFile);
-  printNotes(closingBlocks(noted, { verbose: flags.verbose === true }));
+  printNotes(closingBlocks(withFollowUps(noted, flags), { verbose: flags.verbose === true }));
   noteDemo(result);
   process.exitCode = exitCodeOf(noted, flags);
 }
@@ -66,8 +69,12 @@ function textOf<Result extends Report>(
 }
 
 function deliver(text: string, outFile: string | undefined): void {
-  if (outFile === undefined || outFile === '-') process.stdout.write(text);
-  else writeText(outFile, text);
+  if (outFile === undefined || outFile === '-') {
+    process.stdout.write(text);
+    return;
+  }
+  writeText(outFile, text);
+  if (process.stderr.isTTY) printNotes([paragraph(`Wrote ${outFile}.`)]);
 }
 
 function noteDemo({ source }: Report): void {

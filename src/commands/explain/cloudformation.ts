@@ -74,7 +74,7 @@ async function yamlParserFor(stacks: readonly Stack[]): Promise<YamlParser> {
 function commandFor(
   stacks: readonly Stack[],
   inputs: readonly CloudFormationInput[],
-  { stack }: Choice,
+  { stack, region }: Choice,
 ): string {
   const assemblies = inputs.filter(({ form }) => form === 'assembly').map(({ name }) => name);
   const files =
@@ -85,6 +85,7 @@ function commandFor(
     'explain',
     ...files,
     ...(name === undefined ? [] : ['--stack', name]),
+    ...(region ? ['-r', region] : []),
     '--live',
   );
 }

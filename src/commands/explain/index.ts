@@ -1,5 +1,6 @@
 import type { Cloud } from '../../aws/cloud.js';
 import { EksAmiError, type Failure } from '../../core/errors.js';
+import { withFollowUps } from '../../core/follow-up.js';
 import { conclude, OFFLINE } from '../../explain/conclude.js';
 import type { Analysis, ExplainResult } from '../../explain/result.js';
 import type { PinnedImage } from '../../explain/terraform/options.js';
@@ -30,7 +31,7 @@ export async function explain(options: ExplainOptions): Promise<ExplainResult> {
   checkOptions(options);
   const change = await readChange(options);
   const result = isLive(options) ? await explainLive(change) : await explainWith(change);
-  return options.demo ? { ...result, source: 'demo' } : result;
+  return withFollowUps(options.demo ? { ...result, source: 'demo' } : result, options);
 }
 
 async function readChange(options: ExplainOptions): Promise<Change> {

@@ -25,14 +25,14 @@ function rowsOf(group: DriftGroup, variant: Variant, now: Date): Row[] {
     ['Configured', configured ? describe(configured) : unknown('configured')],
     ['Recommended', recommended ? describe(recommended) : unknown('recommended')],
   ];
-  const nodes = running.map((image, at): Row => {
+  const nodes = running.map((image): Row => {
     const facts = [
       `${plural(image.count, 'node')} on ${describe(image)}`,
       image.createdAt && `${describeAge(image.createdAt, now)} old`,
       image.builtOn && `built on ${image.builtOn.release}`,
       image.oldestLaunch && `first launched ${describeAge(image.oldestLaunch, now)} ago`,
     ];
-    return [at === 0 ? 'Running' : 'and', facts.filter(Boolean).join(', ')];
+    return ['Running', facts.filter(Boolean).join(', ')];
   });
   return [
     ...expected.flatMap(([label, value]): Row[] => (value === null ? [] : [[label, value]])),

@@ -1,4 +1,7 @@
 import { groupBy, unique } from '../../core/collections.js';
+import { followUp, type RunContext } from '../../core/follow-up.js';
+import { SEVERITIES } from '../../core/report.js';
+import { shellCommand } from '../../core/shell.js';
 import { listOf, plural } from '../../core/words.js';
 import type { GroupKind } from '../../drift/fleet.js';
 import type { DriftCluster, DriftFinding, DriftGroup, DriftResult } from '../../drift/result.js';
@@ -11,6 +14,7 @@ import {
   type Span,
   section,
   styled,
+  type View,
   type ViewOptions,
 } from '../document/blocks.js';
 import { closingBlocks, countFindings, SEVERITY_TONES, toneOf } from '../findings.js';
@@ -32,7 +36,11 @@ interface Place {
 const keyOf = ({ account, region }: Place, ...names: (string | undefined)[]): string =>
   [account, region, ...names].join('\0');
 
-export function driftView(result: DriftResult, options: ViewOptions): Block[] {
+export function driftView(context: RunContext): View<DriftResult> {
+  return (result, options) => [...reportBlocks(result, options), ...lockBlocks(result, context)];
+}
+
+function reportBlocks(result: DriftResult, options: ViewOptions): Block[] {
   const groups = groupBy(result.groups, (group) => keyOf(group, group.cluster));
   const findings = groupBy(result.findings, (each) => keyOf(each, each.cluster, each.group));
   const findingsOf = (group: DriftGroup): readonly DriftFinding[] =>
@@ -50,7 +58,6 @@ export function driftView(result: DriftResult, options: ViewOptions): Block[] {
       closingBlocks({ ...result, findings: alike, errors: [], skipped: [] }, options),
     ),
     ...closingBlocks({ ...result, findings: [] }, options),
-    ...lockBlocks(result),
   ];
 }
 
@@ -98,11 +105,12 @@ function clusterBlocks(
   return [...blocks, ...notes];
 }
 
-/** A note is named in the title, and the summary says the rest. */
+/** The title names the most pressing finding. The summary says what a note would. */
 function groupTitle({ name, kind }: DriftGroup, findings: readonly DriftFinding[]): Span[] {
-  const notes = unique(findings.filter(({ severity }) => severity === 'info').map((f) => f.kind));
+  const worst = SEVERITIES.find((level) => findings.some(({ severity }) => severity === level));
+  const kinds = unique(findings.filter(({ severity }) => severity === worst).map((f) => f.kind));
   const title = [styled('strong', name), ` (${KIND_NAMES[kind]})`];
-  return notes.length > 0 ? [...title, styled('dim', `: ${notes.join(', ')}`)] : title;
+  return worst ? [...title, ': ', styled(SEVERITY_TONES[worst], kinds.join(', '))] : title;
 }
 
 /** Spells out what the table shows only as the end of an id. */
@@ -138,18 +146,27 @@ function findingBlocks(findings: readonly DriftFinding[], verbose: boolean): Blo
 }
 
 /** A group that met no pin was not checked against one, and the report has to say so. */
-function lockBlocks({ lock, groups }: DriftResult): Block[] {
+function lockBlocks({ lock, groups }: DriftResult, context: RunContext): Block[] {
   const pinnable = groups.filter(({ kind }) => kind !== 'auto-mode');
   const unpinned = pinnable.filter(({ variants }) =>
     variants.some((v) => v.fittingPins.length === 0),
   );
-  if (unpinned.length === 0) return [];
-  const names = listOf(
-    unpinned.map(({ cluster, name }) => `${cluster}/${name}`),
-    3,
-  );
+  const [first] = unpinned;
+  if (!first) return [];
+  const names = listOf(unpinned.map(unpinnedName), 3);
   const state = lock === null ? 'There is no lock file.' : `No pin in ${lock} fits ${names}.`;
+  const line = shellCommand('eks-ami', 'pin', '--from-cluster', first.cluster, '-r', first.region);
   return [
-    paragraph(styled('dim', `${state} To pin what runs now: eks-ami pin --from-cluster NAME`)),
+    section(`${state} To pin what ${first.cluster} runs now:`, [command(followUp(line, context))]),
   ];
+}
+
+/** Where a pin fits some of a group's variants, it names the others. */
+function unpinnedName({ cluster, name, variants }: DriftGroup): string {
+  const left = variants.filter(({ fittingPins }) => fittingPins.length === 0);
+  const kinds = unique(
+    left.flatMap((one) => (one.configured ?? one.running[0])?.architecture ?? []),
+  );
+  const part = left.length < variants.length && kinds.length > 0 ? ` (${kinds.join(', ')})` : '';
+  return `${cluster}/${name}${part}`;
 }

@@ -55,6 +55,9 @@ export function verdictTone(verdict: Verdict): Tone {
 /** The answer: what happens, to how much, and why if there is one reason. */
 export function headlineOf(result: ExplainResult, links: Links): Block {
   const { verdict, failed } = result;
+  // "Nothing changes" would claim more than is known.
+  if (verdict === 'no-change' && result.gaps.length > 0 && result.errors.length === 0)
+    return headline('warning', 'No change was found, but not everything was judged: see below.');
   const sentences = [
     ANSWERS[verdict](result.impacts.filter((impact) => impact.verdict === verdict)),
     failed && verdict !== 'plan-failed' ? 'The plan also failed.' : reasonOf(result, links),

@@ -18,6 +18,9 @@ import {
 import { headlineOf } from './headline.js';
 import { EVERYTHING, type Layout, onlyOnce, USUAL } from './layout.js';
 
+const PIN_MOVED_NEEDS =
+  'pin-moved needs the new image to be in the lock file (see --lock), and no other change to those nodes.';
+
 export function terminalView(gate: Gate): View<ExplainResult> {
   return (result, { verbose }) =>
     explainBlocks(result, gate, { ...(verbose ? EVERYTHING : USUAL), medium: 'terminal' });
@@ -60,5 +63,16 @@ function closingLine(result: ExplainResult, gate: Gate): string {
   const left = stopping.map(({ kind, causes = [] }) =>
     causes.length > 0 ? `${kind} from ${causes.join(' with ')}` : kind,
   );
-  return `${verdict} --allow does not cover ${listOf(unique(left))}.`;
+  const uncovered = `${verdict} --allow does not cover ${listOf(unique(left))}.`;
+  const missedPin =
+    gate.allow.includes('pin-moved') && !kinds.includes('pin-moved') && changesImage(result);
+  return missedPin ? `${uncovered} ${PIN_MOVED_NEEDS}` : uncovered;
+}
+
+/** Whether an edit gives nodes another image, as a moved pin does. */
+function changesImage({ causes }: ExplainResult): boolean {
+  return causes
+    .filter(({ kind }) => kind === 'config-changed' || kind === 'ami-changed')
+    .flatMap(({ chain }) => chain.flatMap(({ changes = [] }) => changes))
+    .some(({ attribute }) => /(?:^|\.)(?:ami|image_?id|release_?version)$/i.test(attribute));
 }

@@ -1,19 +1,36 @@
 import { listOf, plural } from '../../core/words.js';
 import { regionsOf } from '../../pins/pin.js';
 import type { PinOutcome, UpdateResult } from '../../pins/result.js';
+import type { Suggest } from '../../pins/suggest.js';
 import {
   type Block,
+  command,
   headline,
   paragraph,
   section,
   styled,
+  type View,
   type ViewOptions,
 } from '../document/blocks.js';
 import { closingBlocks, toneOf } from '../findings.js';
 import { passedOverBlocks } from '../images.js';
 import { describeDays, endsOf, holding, regionsMoved } from './words.js';
 
-export function updateView(result: UpdateResult, options: ViewOptions): Block[] {
+export function updateView(suggest: Suggest): View<UpdateResult> {
+  return (result, options) => [
+    ...reportBlocks(result, options),
+    ...followerBlocks(result, suggest),
+  ];
+}
+
+/** How to promote, once a pin has moved and a follower has not. */
+function followerBlocks(result: UpdateResult, suggest: Suggest): Block[] {
+  const [follower] = result.unnamedFollowers;
+  if (follower === undefined || result.dryRun || movedPins(result).length === 0) return [];
+  return [section(`When ${follower} should follow:`, [command(suggest('update', follower))])];
+}
+
+function reportBlocks(result: UpdateResult, options: ViewOptions): Block[] {
   const moved = movedPins(result);
   const details = moved.map((pin) =>
     section(`${pin.name}: ${endsOf(pin).join(' → ')}`, [
@@ -57,7 +74,7 @@ export function restOf(result: UpdateResult, options: ViewOptions): Block[] {
   const items = [
     ...result.pins.filter((pin) => !moved.includes(pin)).map(staysAt),
     ...result.unnamedFollowers.map(
-      (name) => `${name} follows another pin, and moves only when it is named.`,
+      (name) => `${name} follows another pin, and moves only when update names it.`,
     ),
   ];
   // Those that time will clear are findings already.

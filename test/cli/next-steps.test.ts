@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { followUp } from '../../src/core/follow-up';
+import { eksAmi, ROOT, type Run, tempDir } from '../support/cli';
+
+const OWN = '--lock own.json --demo';
+
+/** The eks-ami commands that stand on lines of their own, as a shell would read them. */
+const suggested = ({ stdout, stderr }: Run): string[] =>
+  [...(stdout + stderr).replace(/ \\\n +/g, ' ').matchAll(/^ +eks-ami (.*)$/gm)].map(
+    ([, line = '']) => line,
+  );
+
+it.each([
+  ['drift --cluster staging', 'pin --from-cluster staging -r us-east-1'],
+  ['drift --cluster prod', 'update prod --to v20260625'],
+  ['export prod', 'export prod -o tfvars-json'],
+  ['pin prod -k 1.34', 'update prod -k 1.34'],
+  ['unpin staging', 'pin prod --no-follow'],
+  ['update', 'update prod'],
+])('after %s, the command to paste works on the same lock and data', async (first, next) => {
+  const cwd = tempDir();
+  await eksAmi(`pin staging -k 1.33 -r eu-west-1 --release v20260610 ${OWN}`, { cwd });
+  await eksAmi(`pin prod --follow staging -r us-east-1 ${OWN}`, { cwd });
+  expect(suggested(await eksAmi(`${first} ${OWN}`, { cwd }))).toContain(`${next} ${OWN}`);
+  expect((await eksAmi(`${next} ${OWN}`, { cwd })).code).toBe(0);
+});
+
+it("pins the image of explain's demo with the command that it prints", async () => {
+  const cwd = tempDir();
+  const [line = ''] = suggested(await eksAmi('explain --demo', { cwd }));
+  expect((await eksAmi(line, { cwd })).text).toContain('Pinned eks to v20260625');
+});
+
+it.each([
+  ['eks-ami update a', { profile: ['p'], lock: 'a b' }, " --lock 'a b' --profile p"],
+  ['eks-ami update a --demo', { demo: true }, ''],
+  ['eks-ami export', { profile: ['p'] }, ''],
+  ['eks-ami audit', { lock: 'x', roleArn: ['r'] }, ' --role-arn r'],
+  ['eks-ami pin', { profile: ['p', 'q'] }, ''],
+  ['terraform show | eks-ami explain -', { lock: 'x', demo: true, profile: 'p' }, ' --lock x'],
+  ['aws autoscaling start-instance-refresh', { profile: ['p'] }, ' --profile p'],
+  ['aws autoscaling start-instance-refresh', { profile: ['p'], roleArn: ['r'] }, ''],
+  ['terraform apply', { profile: ['p'], demo: true }, ''],
+])('gives "%s" the flags of %j that it takes', (line, context, added) => {
+  expect(followUp(line, context)).toBe(line + added);
+});
+
+it.each([
+  ['check', ' Make one:\n    eks-ami pin -k VERSION -r REGION\n'],
+  ['promote', '\n    eks-ami update PIN --from OTHER\n'],
+  ['update --release v20260610', 'with --to.'],
+  ['check -r us-east-1', 'The lock file names the regions'],
+  ['constructor', 'eks-ami --help'],
+])('tells what to type instead of "%s"', async (line, step) => {
+  const run = await eksAmi(line);
+  expect(run.code).toBe(1);
+  expect(run.stderr).toContain(step);
+});
+
+it('titles a group by its worst finding, and names the variant that has no pin', async () => {
+  const cwd = tempDir();
+  await eksAmi('pin -k 1.33 -r us-east-1 --demo', { cwd });
+  const { text } = await eksAmi('drift --cluster prod --demo', { cwd });
+  expect(text).toContain('batch (self-managed): nodes-off-pin');
+  expect(text).toContain('fits prod/general (arm64) and prod/payments.');
+});
+
+it('does not say that nothing changes when edits were not judged', async () => {
+  const assembly = join(ROOT, 'fixtures/cloudformation/13-cdk-pinned-map/cdk.out');
+  const run = await eksAmi(['explain', assembly, '-r', 'us-west-2']);
+  expect(run.stdout).toMatch(/^No change was found, but not everything was judged/);
+  expect(suggested(run)).toEqual([expect.stringMatching(/ -r us-west-2 --live$/)]);
+});
+
+it('says why --allow pin-moved did not pass a new image', async () => {
+  const plan = join(ROOT, 'fixtures/terraform-blind/pin-moved/plan.json');
+  const run = await eksAmi(['explain', plan, '--allow', 'pin-moved']);
+  expect(run.code).toBe(2);
+  expect(run.text).toContain('pin-moved needs the new image to be in the lock file');
+});
