@@ -22,19 +22,32 @@ export function followUp(line: string, context: RunContext): string {
   return [line, ...missing.map((flag) => shellCommand(...flag))].join(' ');
 }
 
-/** A result in which every suggested `command` is a follow-up of this run. */
+/** A next step's words, and the command that it ends in, if it does. */
+export function splitStep(step: string): [words: string, line?: string] {
+  const [, words, line] =
+    /^(.*?:) ((?:eks-ami|terraform|tofu|aws) (?:(?!\. ).)*[^.])$/.exec(step) ?? [];
+  return words && line ? [words, line] : [step];
+}
+
+/** A result in which every suggested command is a follow-up of this run. */
 export function withFollowUps<Result>(result: Result, context: RunContext): Result {
   const { lock, demo, profile, roleArn } = context;
   if (!(lock || demo || profile || roleArn)) return result;
-  return JSON.parse(JSON.stringify(result), (key, value: unknown) =>
-    key === 'command' && typeof value === 'string' ? followUp(value, context) : value,
-  );
+  return JSON.parse(JSON.stringify(result), (key, value: unknown) => {
+    if (typeof value !== 'string') return value;
+    if (key === 'command') return followUp(value, context);
+    if (key !== 'nextStep') return value;
+    const [words, line] = splitStep(value);
+    return line === undefined ? value : `${words} ${followUp(line, context)}`;
+  });
 }
 
 function flagsFor(words: readonly string[], context: RunContext): string[][] {
   const [program, name = ''] = words;
   const profile = single('--profile', context.profile);
   const role = single('--role-arn', context.roleArn);
+  // This is suggested when the profile does not exist.
+  if (program === 'aws' && name === 'configure') return [];
   // The AWS CLI cannot assume a role by a flag, and the profile alone is another identity.
   if (program === 'aws') return context.roleArn === undefined ? profile : [];
   if (program !== 'eks-ami' || name === '' || words.includes('--help')) return [];

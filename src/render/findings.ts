@@ -1,5 +1,6 @@
 import { groupBy, unique } from '../core/collections.js';
 import type { Failure, Skipped, SkipReason } from '../core/errors.js';
+import { splitStep } from '../core/follow-up.js';
 import { type Finding, type Report, SEVERITIES, type Severity } from '../core/report.js';
 import { listOf, plural } from '../core/words.js';
 import {
@@ -79,9 +80,15 @@ export function failureBlocks(failures: readonly Failure[], { verbose }: ViewOpt
   return [...groupBy(failures, wording).values()].map((alike) =>
     section(title('error', alike[0].kind, [placesOf(alike, verbose || alike.length < 12)]), [
       paragraph(alike[0].message),
-      paragraph(styled('strong', 'Next:'), ` ${alike[0].nextStep}`),
+      ...stepBlocks(alike[0].nextStep, styled('strong', 'Next:'), ' '),
     ]),
   );
+}
+
+/** A step that ends in a command gives it a line of its own, so that it can be pasted. */
+export function stepBlocks(step: string, ...label: readonly Span[]): Block[] {
+  const [words, line] = splitStep(step);
+  return [paragraph(...label, words), ...(line === undefined ? [] : [command(line)])];
 }
 
 export function skippedBlocks(skipped: readonly Skipped[]): Block[] {

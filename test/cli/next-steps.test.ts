@@ -26,6 +26,18 @@ it.each([
   expect((await eksAmi(`${next} ${OWN}`, { cwd })).code).toBe(0);
 });
 
+it("gives the command in a region's error a line of its own", async () => {
+  const run = await eksAmi('pin -k 1.33 -r us-east-1 --release v20260101 --demo', {
+    cwd: tempDir(),
+  });
+  expect(suggested(run)).toEqual(['releases -r us-east-1 -k 1.33 --demo']);
+});
+
+it('does not advise --all-regions to a run that has it', async () => {
+  const { text } = await eksAmi('drift --cluster nope --all-regions --demo');
+  expect(text).not.toContain('add --all-regions');
+});
+
 it("pins the image of explain's demo with the command that it prints", async () => {
   const cwd = tempDir();
   const [line = ''] = suggested(await eksAmi('explain --demo', { cwd }));
@@ -41,6 +53,7 @@ it.each([
   ['terraform show | eks-ami explain -', { lock: 'x', demo: true, profile: 'p' }, ' --lock x'],
   ['aws autoscaling start-instance-refresh', { profile: ['p'] }, ' --profile p'],
   ['aws autoscaling start-instance-refresh', { profile: ['p'], roleArn: ['r'] }, ''],
+  ['aws configure list-profiles', { profile: ['p'] }, ''],
   ['terraform apply', { profile: ['p'], demo: true }, ''],
 ])('gives "%s" the flags of %j that it takes', (line, context, added) => {
   expect(followUp(line, context)).toBe(line + added);

@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
 import { EksAmiError, IncompleteError, messageOf, usageError } from '../../core/errors.js';
-import type { RunContext } from '../../core/follow-up.js';
+import { type RunContext, withFollowUps } from '../../core/follow-up.js';
 import { stableJson } from '../../core/json.js';
 import { report, type Source } from '../../core/report.js';
 import { failureView } from '../../render/failure.js';
@@ -17,7 +17,7 @@ export function fail(thrown: unknown, args: readonly string[], context: RunConte
   if (process.env.EKS_AMI_DEBUG) process.stderr.write(`${stackOf(thrown)}\n`);
   if (!wantsJson(args)) return;
   const { failures = [], skipped = [] } = error instanceof IncompleteError ? error : {};
-  const errors = failures.length > 0 ? failures : [error.toFailure()];
+  const errors = withFollowUps(failures.length > 0 ? failures : [error.toFailure()], context);
   process.stdout.write(stableJson(report(command, sourceOf(command, args), { errors, skipped })));
 }
 

@@ -75,12 +75,13 @@ export async function findCluster(
     );
   }
   if (found[0]) return found[0];
-  throw await noSuchCluster(wanted, [survey]);
+  throw await noSuchCluster(wanted, [survey], options);
 }
 
 export async function noSuchCluster(
   wanted: Wanted,
   scopes: readonly Scope[],
+  { allRegions }: ClusterOptions,
 ): Promise<EksAmiError> {
   const listings = await Promise.allSettled(
     scopes.flatMap(({ cloud, regions }) =>
@@ -89,10 +90,11 @@ export async function noSuchCluster(
   );
   const names = listings.flatMap((each) => (each.status === 'fulfilled' ? each.value : [])).sort();
   const regions = wanted.region ?? listOf([...new Set(scopes.flatMap((each) => each.regions))], 3);
+  const byName = allRegions
+    ? 'Check the name, and that your credentials are for its account.'
+    : 'Check the account, and name its region with --region or add --all-regions.';
   const elsewhere =
-    wanted.region === null
-      ? 'Check the account, and name its region with --region or add --all-regions.'
-      : 'Check that your credentials are for the account in the ARN.';
+    wanted.region === null ? byName : 'Check that your credentials are for the account in the ARN.';
   const others = names.filter((name) => name !== wanted.name);
   return new EksAmiError('not-found', `There is no cluster ${wanted.text} in ${regions}.`, {
     nextStep: didYouMean(wanted.name, others, elsewhere),

@@ -40,7 +40,7 @@ export async function drift(options: DriftOptions = {}): Promise<DriftResult> {
     const expectations = expectationsOf(regions, lock?.pins ?? [], trusted);
     const judged = regions.map((facts) => judgeRegion(facts, expectations));
     const errors = [accounts, ...surveys, ...judged].flatMap((part) => part.errors);
-    await requireWanted(wanted, surveys, errors);
+    await requireWanted(wanted, surveys, errors, options);
 
     return {
       ...report('drift', source, {
@@ -84,13 +84,14 @@ async function requireWanted(
   wanted: readonly Wanted[],
   surveys: readonly Survey<RegionFacts>[],
   errors: readonly Failure[],
+  options: DriftOptions,
 ): Promise<void> {
   const seen = surveys.flatMap(({ answers }) =>
     [...answers.values()].flatMap((each) => each.clusters),
   );
   const missing = wanted.find((each) => !seen.some((cluster) => isWanted(each, cluster)));
   if (missing === undefined) return;
-  if (errors.length === 0) throw await noSuchCluster(missing, surveys);
+  if (errors.length === 0) throw await noSuchCluster(missing, surveys, options);
   throw new IncompleteError(`The cluster ${missing.text} is not among those that could be read.`, {
     nextStep: 'The cause is below.',
     failures: errors,

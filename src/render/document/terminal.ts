@@ -58,7 +58,11 @@ function linesOf(block: Block, screen: Screen): string[] {
       return block.lines.flatMap(({ text, lead, hang }) => flow(text, screen, lead, hang));
     case 'section': {
       const inner = { ...screen, width: screen.width - INDENT.length };
-      const body = block.body.flatMap((child) => linesOf(child, inner));
+      const body = block.body.flatMap((child, at) => [
+        // Two sets of columns would read as one.
+        ...(child.type === 'table' && block.body[at - 1]?.type === 'fields' ? [''] : []),
+        ...linesOf(child, inner),
+      ]);
       return [...flow(block.title, screen), ...body.map((line) => line && INDENT + line)];
     }
   }
