@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { explain } from '../../../src/commands/explain';
 import { explainExitCode } from '../../../src/explain/gate';
-import { made } from './plans';
+import { made, saved } from './plans';
 
 const names = readdirSync(made('', '')).filter((name) => name !== 'README.md');
 
@@ -78,6 +78,48 @@ describe('--allow pin-moved', () => {
       },
       { kind: 'pin-moved', confidence: 'proven', affects: [expect.stringContaining('web')] },
     ]);
+  });
+});
+
+describe('a variable that is worked into a deferred read', () => {
+  const name = 'read-reworked-by-variable';
+
+  it.each([
+    [110, 'unknown'],
+    ['110', 'unknown'],
+    // The old user data holds these by chance.
+    [5, 'unknown'],
+    ['mill', 'unknown'],
+    [{ pods: 110 }, 'unknown'],
+    [true, 'phantom'],
+    ['', 'phantom'],
+  ])('with the value %j gives %s', async (value, verdict) => {
+    const plan = JSON.parse(readFileSync(made(name), 'utf8'));
+    plan.variables.max_pods.value = value;
+    expect((await explain({ inputs: [saved(plan)] })).verdict).toBe(verdict);
+  });
+
+  it('is named from the text and the folder', async () => {
+    const { verdict, gaps } = await explain({
+      inputs: [made(name, 'plan.txt'), made(name, 'config')],
+    });
+    expect(verdict).toBe('unknown');
+    expect(gaps.map(({ message }) => message).join()).toContain('var.max_pods');
+  });
+});
+
+describe("a script that applies Karpenter's objects", () => {
+  const text = readFileSync(made('karpenter-kubelet-in-terraform-data'), 'utf8');
+  const unnamed = (plan: string) => plan.replaceAll('node_class', 'apply');
+  const otherKind = (plan: string) => plan.replaceAll('karpenter.k8s.aws', 'example.com');
+
+  it.each([
+    ['told by its manifest', unnamed(text), 'unknown'],
+    ['told by its name', otherKind(text), 'unknown'],
+    ['of something else', unnamed(otherKind(text)), 'safe'],
+    ['with no provisioner', text.replaceAll('"provisioners"', '"other"'), 'safe'],
+  ])('%s', async (_case, plan, verdict) => {
+    expect((await explain({ inputs: [saved(JSON.parse(plan))] })).verdict).toBe(verdict);
   });
 });
 

@@ -10,7 +10,6 @@ import {
 } from '../graph/lookups.js';
 import { argumentsAt, referredBy } from '../graph/references.js';
 import type { Sources } from '../graph/sources.js';
-import { oldTextOf } from '../graph/sources.js';
 import { USER_DATA } from '../graph/types.js';
 import type { Resource } from '../model.js';
 import { needsApply, needsJson } from '../trace/doubts.js';
@@ -22,6 +21,7 @@ import {
   rendersUserData,
   userDataText,
 } from '../user-data/index.js';
+import type { Value } from '../values.js';
 import { edited } from './config-changed.js';
 import { contentOf, willHold, writerOf } from './local-file-missing.js';
 import { lookupLink, movedRoot, versionChanged } from './lookup-moved.js';
@@ -59,7 +59,7 @@ function settleUserData(deferral: Deferral, tracer: Tracer): readonly Lead[] {
   const added = comparison.outcome === 'same' ? addedBeside(deferral, tracer) : undefined;
   if (added !== undefined) {
     const evidence = [
-      `The read gives what it did, but ${added} goes into the user data too, and the old user data does not hold its value.`,
+      `The read gives what it did, but ${added} goes into the user data too, and a plan does not show whether that changed.`,
     ];
     return withComparison({ outcome: 'cannot-tell', evidence }, read, deferral, tracer);
   }
@@ -79,12 +79,14 @@ function addedBeside({ resource, change }: Deferral, { graph }: Tracer): string 
   const others = written.filter((reference) => /^(var|local)\./.test(reference));
   if (others.length === 0 || !written.some((reference) => reference.startsWith('data.')))
     return undefined;
-  const { constants, variables } = referredBy(graph, resource, change.name);
+  const { constants, variables, deadEnds } = referredBy(graph, resource, change.name);
   const values = [...constants, ...variables.map((name) => variableValue(graph, name))];
-  const old = oldTextOf(change);
-  return values.some((value) => typeof value === 'string' && !old.includes(value))
-    ? listOf(others, 2)
-    : undefined;
+  return deadEnds.length > 0 || values.some(mayAddText) ? listOf(others, 2) : undefined;
+}
+
+/** A flag or an empty value only chooses the read, as in `var.custom != "" ? var.custom : data.…`. */
+function mayAddText(value: Value | undefined): boolean {
+  return value !== null && value !== '' && typeof value !== 'boolean';
 }
 
 function settleFile(writer: Resource, deferral: Deferral, tracer: Tracer): readonly Lead[] {

@@ -13,7 +13,7 @@ import { KARPENTER_RULE } from './karpenter.js';
 import { LAUNCH_SETTINGS_RULE } from './launch-settings.js';
 import { MANAGED_GROUP_RULE } from './managed-group.js';
 import { SCALING_GROUP_RULE } from './scaling-group.js';
-import { SCRIPT_RULE } from './scripts.js';
+import { MANIFEST_SCRIPT_RULE, SCRIPT_RULE } from './scripts.js';
 import { WRAPPER_RULE } from './wrappers.js';
 
 const RULES: readonly Rule[] = [
@@ -31,6 +31,7 @@ const RULES: readonly Rule[] = [
   KARPENTER_RULE,
   WRAPPER_RULE,
   SCRIPT_RULE,
+  MANIFEST_SCRIPT_RULE,
 ];
 
 const UNRELATED: readonly [Effect] = [safe('It replaces no node by itself.')];

@@ -3,6 +3,7 @@ import { referredBy } from '../graph/references.js';
 import { dependenciesOf } from '../graph/sources.js';
 import { LAUNCH_CONFIGURATION, NODE_RUNNERS, TEMPLATE } from '../graph/types.js';
 import type { Resource } from '../model.js';
+import { textsIn } from '../values.js';
 import type { Rule } from './effect.js';
 import { isClearlyNoNode, servesNoNode } from './no-node.js';
 
@@ -10,6 +11,33 @@ const TRIGGERS: ReadonlyMap<string, string> = new Map([
   ['null_resource', 'triggers'],
   ['terraform_data', 'triggers_replace'],
 ]);
+
+const KARPENTER_API = /\bkarpenter\.(sh|k8s\.aws)\/v\d/;
+const KARPENTER_NAME = /karpenter|node[-_]?(pool|class)/i;
+
+/** A provisioner that applies Karpenter's objects, as with `kubectl`. Its trigger is often only a hash. */
+export const MANIFEST_SCRIPT_RULE: Rule = {
+  role: 'other',
+  applies: (script, graph) =>
+    TRIGGERS.has(script.type) &&
+    script.action === 'replace' &&
+    graph.blockOf(script)?.provisioned !== false &&
+    (KARPENTER_NAME.test(script.address) ||
+      [script.before, script.after]
+        .flatMap((side) => textsIn(side))
+        .some((text) => KARPENTER_API.test(text))),
+  effects: (script) => [
+    {
+      verdict: 'unknown',
+      reason: "It seems to apply Karpenter's objects with a provisioner, which may replace nodes.",
+      doubt: {
+        message: `A plan does not show what a provisioner of ${script.address} does.`,
+        settledBy:
+          'See whether it changes or deletes a node class or a pool. Held in a kubernetes_manifest, they can be judged.',
+      },
+    },
+  ],
+};
 
 /** A provisioner that is run again for each new template version usually starts the roll itself. */
 export const SCRIPT_RULE: Rule = {
