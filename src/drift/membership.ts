@@ -27,6 +27,7 @@ export const NODE_TAG_KEYS: readonly string[] = [
   ...GROUP_TAGS.map(([key]) => key),
   SCALING_GROUP_TAG,
   'kubernetes.io/cluster/*',
+  'k8s.io/cluster/*',
 ];
 
 export function membershipOf(tags: Tags): Membership {

@@ -87,7 +87,8 @@ describe('finding the groups', () => {
         groupTags: {},
         nodeTags: { 'aws:eks:cluster-name': 'prod' },
       })
-      .instances([[2, image()]], { 'kubernetes.io/cluster/prod': 'owned' });
+      .instances([[1, image()]], { 'kubernetes.io/cluster/prod': 'owned' })
+      .instances([[1, image()]], { 'k8s.io/cluster/prod': 'owned' });
     const { json } = await drift();
     expect(json.groups.map((g) => [g.name, g.configured?.id, g.running[0].count])).toEqual([
       ['(ungrouped)', undefined, 2],

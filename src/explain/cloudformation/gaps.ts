@@ -60,7 +60,10 @@ function undecided(judged: Judged, askAws: Pick<Gap, 'command'>): Gap[] {
     if (!askAws.command)
       return {
         message,
-        settledBy: 'Check that the parameter exists, or pin the image.',
+        settledBy:
+          to === null
+            ? 'Check that the parameter exists, or pin the image.'
+            : `Check whether ${id} or its launch template was changed outside the stack, or pin the image.`,
         blocking: true,
       };
     const settledBy = isRecorded

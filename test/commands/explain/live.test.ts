@@ -23,6 +23,7 @@ describe('a parameter that is read only during apply', () => {
   it.each([
     [DEPLOYED, 'phantom', 0],
     ['1.33.4-20260714', 'nodes-roll', 2],
+    ['AQICAHh0aGUgY2lwaGVydGV4dA==', 'unknown', 2],
   ])('is settled in the region of the plan: %s is %s', async (value, verdict, code) => {
     aws.putParameter(PARAMETER, value, { regions: ['us-west-2'] });
     const run = await live(DEFERRED, '-r', 'eu-west-1');

@@ -257,3 +257,15 @@ describe('a native cluster, as aws-eks-v2 declares it', () => {
     expect((await explainEdit(stack(), after)).verdict).toBe(verdict);
   });
 });
+
+describe('a deployed template, in which AWS writes ? for what is not ASCII', () => {
+  const stack = (UserData: string) => template(OLD, { Launch: launchTemplate(OLD, { UserData }) });
+
+  it.each([
+    ['# a ? b', '# a — b', 'unknown'],
+    ['# a ? b', '# a — c', 'nodes-roll'],
+    ['# a – b', '# a — b', 'nodes-roll'],
+  ])('from %s to %s is %s', async (before, after, verdict) => {
+    expect((await explainEdit(stack(before), stack(after))).verdict).toBe(verdict);
+  });
+});

@@ -60,7 +60,12 @@ function compareWhole(
     )
     .map((reason) => ({ ...reason, certain: reason.certain && !isChosen }));
   const edit: Reason[] = isEdited(before, after)
-    ? [{ certain: !isBlank(before) && !isBlank(after), why: { kind: 'edit' } }]
+    ? [
+        {
+          certain: !isBlank(before) && !isBlank(after) && !isGarbled(before, after),
+          why: { kind: 'edit' },
+        },
+      ]
     : [];
   const [from, to] = [before, after].map((value) => (value === undefined ? null : spell(value)));
   return [...edit, ...inherited].map((reason) => ({ path, from, to, ...reason }));
@@ -81,6 +86,14 @@ function isEdited(before: Value, after: Value): boolean {
   if (spell(before, 'shape') === spell(after, 'shape')) return false;
   // A parameter that is replaced by the value that it had changes nothing.
   return spell(before) !== spell(after) || !originsOf([before, after]).some(isResolved);
+}
+
+/** CloudFormation gives back every character outside ASCII as `?`, which hides whether it changed. */
+function isGarbled(before: Value, after: Value): boolean {
+  const blurred = (value: Value): string => spell(value, 'shape').replace(/[?\P{ASCII}]+/gu, '?');
+  const isLossy =
+    /\P{ASCII}/u.test(spell(after, 'shape')) && /^\p{ASCII}*$/u.test(spell(before, 'shape'));
+  return isLossy && blurred(before) === blurred(after);
 }
 
 /** A value that is wholly unknown may turn out to equal any other. */

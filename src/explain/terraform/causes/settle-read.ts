@@ -38,6 +38,8 @@ export interface Deferral {
   readonly change: Change;
 }
 
+const IMAGE_OR_RELEASE = /^(?:ami-[0-9a-z]+|\d+\.\d+[\w.-]*)$/;
+
 /** Works out what a deferred read will give, where the plan or AWS has enough to say. */
 export function settleRead(deferral: Deferral, tracer: Tracer): readonly Lead[] {
   const { read, change, upstream } = deferral;
@@ -192,6 +194,13 @@ function settleImage(
     return upstream.map((lead) => ({ ...lead, doubt }));
   }
   const image = imageIn(value, change.attribute);
+  if (!IMAGE_OR_RELEASE.test(image)) {
+    const doubt = {
+      message: `${read.address} is not read until apply, and AWS gives no plain image for it. It may be encrypted.`,
+      settledBy: 'Remove what defers the read, and plan again.',
+    };
+    return upstream.map((lead) => ({ ...lead, doubt }));
+  }
   if (image === change.before) {
     const same =
       'AWS says that the parameter still holds the deployed value. It could move before you apply.';
