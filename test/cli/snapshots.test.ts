@@ -68,7 +68,9 @@ describe('a snapshot', () => {
 
   it.each([
     ['', 'it is empty'],
-    ['{"snapshotVersion": 1, "acc', 'not JSON'],
+    ['{"snapshotVersion": 1, "acc', 'is cut off or damaged'],
+    ['{\n "accounts": [', 'is cut off or damaged'],
+    ['PASSWORD=hunter2', 'is not a snapshot of eks-ami: it is not JSON. Make one'],
     ['[]', 'is not a snapshot'],
     ['{"snapshotVersion": 2}', 'Upgrade eks-ami'],
     [

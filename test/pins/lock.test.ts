@@ -76,6 +76,8 @@ describe('reading', () => {
     ['"eks"', '"__proto__"', '__proto__'],
     [TEXT, '', 'is empty'],
     [TEXT, TEXT.slice(0, TEXT.indexOf('"policy"')), 'it ends too soon'],
+    [TEXT, TEXT.slice(0, TEXT.indexOf('"policy"') + 4), 'it ends too soon'],
+    ['"demo": true', '"demo: true', 'lock:2 is not valid JSON: a string has no closing quote'],
     [TEXT, '['.repeat(100_000), 'nested too deeply'],
     [TEXT, '{"lockfileVersion": 3, "packages": {}}', 'is not a lock file of eks-ami'],
   ])('refuses fault %#', (good, bad, words) => {

@@ -1,5 +1,5 @@
 import { isRecord } from '../../core/collections.js';
-import { invalidInput, messageOf } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import { stableJson } from '../../core/json.js';
 import { MEBIBYTE, readText } from '../../io/read-file.js';
 import { writeText } from '../../io/write-file.js';
@@ -34,7 +34,14 @@ function parse(path: string, text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const problem = text.trim() === '' ? 'it is empty' : `it is not JSON (${messageOf(error)})`;
+    // The parser's own message quotes the file, which may be the wrong one and hold a secret.
+    if (text.includes('"snapshotVersion"') || /^\s*\{\s*"accounts"/.test(text))
+      throw invalidInput(
+        `The snapshot ${path} is cut off or damaged: it is not JSON.`,
+        RECORD,
+        error,
+      );
+    const problem = text.trim() === '' ? 'it is empty' : 'it is not JSON';
     throw invalidInput(`${path} is not a snapshot of eks-ami: ${problem}.`, RECORD, error);
   }
 }

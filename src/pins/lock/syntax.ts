@@ -70,7 +70,8 @@ function parseStrictly(text: string, path: string): unknown {
 
 function mistakeAt(text: string, offset: number): string {
   const rest = text.slice(offset).trim();
-  if (rest === '') return 'it ends too soon';
+  if (rest === '' || /^"[^"\n]*$/.test(rest)) return 'it ends too soon';
+  if (/^"[^"\n]*\n/.test(rest)) return 'a string has no closing quote';
   if (/^(?:\/[/*]|#)/.test(rest)) return 'it allows no comments';
   const afterComma = /^[}\]]/.test(rest) && text.slice(0, offset).trimEnd().endsWith(',');
   return afterComma ? `drop the comma before "${rest[0]}"` : `"${rest[0]}" cannot come here`;

@@ -1,6 +1,7 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, type Pair, parseDocument } from 'yaml';
 import { invalidInput } from '../../../core/errors.js';
 import type { Json } from '../model.js';
+import { refuseCutOff } from './cut-off.js';
 import { DEEPEST, sectionOf, tooDeep } from './json.js';
 
 /** Far more than fits in the 1 MB that CloudFormation accepts. */
@@ -32,7 +33,9 @@ export function readYaml(name: string, text: string): YamlDocument {
       ? [[String(key.value), lineCounter.linePos(key.range?.[0] ?? 0).line] as const]
       : [],
   );
-  return { value: converter(name)(document.contents, 0), lines: new Map(lines) };
+  const value = converter(name)(document.contents, 0);
+  refuseCutOff(name, document.contents, value);
+  return { value, lines: new Map(lines) };
 }
 
 /** What copying from a web page leaves behind is hard to see, or to tell from the parser's words. */

@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { eksAmi } from '../../support/cli';
+import { FIXTURES } from './support';
+
+const cwd = join(FIXTURES, '16-yaml-self-managed');
+const WHOLE = readFileSync(join(cwd, 'template.yaml'), 'utf8');
+const upTo = (end: string) => WHOLE.slice(0, WHOLE.indexOf(end) + end.length);
+const explain = (stdin: string) =>
+  eksAmi('explain - deployed-stack.json ssm-now.json', { cwd, stdin });
+
+it.each([
+  ['LaunchTemplate\n    Properties:\n', 'NodeTemplate, which has no LaunchTemplateData'],
+  ['ImageId:', 'NodeTemplate, which has no value for ImageId'],
+  ['\n  Nodes:\n', 'Nodes, which has no Type'],
+  ['PauseTime: PT4M\n', 'Nodes, which has no LaunchTemplate.Version or'],
+  ['      LaunchTemplate:\n', 'Nodes, which has no value for LaunchTemplate'],
+  ['LaunchTemplateId: !Ref NodeTemplate\n', 'Nodes, which has no LaunchTemplate.Version or'],
+])('refuses a YAML template that stops after %j', async (end, words) => {
+  const { code, text } = await explain(upTo(end));
+
+  expect(code).toBe(1);
+  expect(text).toContain(`seems to be cut off: it ends in the resource ${words}`);
+});
+
+it.each([
+  '',
+  'Last:\n    Type: AWS::CloudFormation::WaitConditionHandle\n    Properties:',
+  'Last:\n    Type: AWS::SNS::Topic\n    Properties:\n      DisplayName: ""',
+  'Last:\n    Type: AWS::SNS::Topic\n    Properties:\n      DisplayName: |\n        note:',
+  'Last:\n    Type: AWS::AutoScaling::AutoScalingGroup\n    Properties:\n      LaunchTemplate: !If [HasImageOverride, a, b]',
+])('judges a whole one that ends with %j', async (last) => {
+  const { text } = await explain(`${upTo('PropagateAtLaunch: true\n')}  ${last}\n`);
+
+  expect(text).toContain('Verdict: nodes-roll');
+});
