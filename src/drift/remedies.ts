@@ -38,7 +38,7 @@ export function cannotGoBack({ settings }: Subject, { configured, pinned }: Vari
 
 /** How to make a group launch its pin's image. */
 export function deployPin(subject: Subject, variant: Variant): Remedy {
-  const { pin, configured } = variant;
+  const { pin, pinned, configured } = variant;
   const eksAmi = (...words: (string | null | undefined)[]): string =>
     shellCommand('eks-ami', ...words.map((word) => word ?? ''));
   if (cannotGoBack(subject, variant)) {
@@ -47,10 +47,17 @@ export function deployPin(subject: Subject, variant: Variant): Remedy {
       command: eksAmi('update', pin, '--to', configured?.release),
     };
   }
-  return subject.kind === 'karpenter'
-    ? {
-        fix: 'Select the pinned image in its EC2NodeClass.',
-        command: eksAmi('export', pin, '-o', 'karpenter'),
-      }
-    : { fix: 'Deploy the pin, or move it to the image that you mean with "eks-ami update --to".' };
+  if (subject.kind === 'karpenter') {
+    return {
+      fix: 'Select the pinned image in its EC2NodeClass.',
+      command: eksAmi('export', pin, '-o', 'karpenter'),
+    };
+  }
+  const edition = pinned?.release === null ? configured?.name : configured?.release;
+  if (!edition) return { fix: 'Deploy the pin.' };
+  // No `command`: pasted unread, it would move the pin back on to the image that drifted.
+  const move = eksAmi('update', pin, '--to', edition);
+  return {
+    fix: `Deploy the pin. If the configured image is the one that you mean, run "${move}".`,
+  };
 }

@@ -2,6 +2,7 @@ import type { AuditFinding } from '../audit/result.js';
 import type { Failure } from '../core/errors.js';
 import { report, type Source } from '../core/report.js';
 import type { Image } from '../images/image.js';
+import { afterAwsFailed } from './aws-failed.js';
 import { findingsOf, fixOf } from './findings.js';
 import { linksOf } from './links.js';
 import type { Analysis, ExplainResult } from './result.js';
@@ -19,7 +20,7 @@ export const OFFLINE: LiveFacts = { source: 'local', images: [], audit: [], erro
 
 /** One result for the analyses of one change. */
 export function conclude(analyses: readonly Analysis[], live: LiveFacts = OFFLINE): ExplainResult {
-  const analysis = merge(analyses);
+  const analysis = live.errors.length > 0 ? afterAwsFailed(merge(analyses)) : merge(analyses);
   const { impacts, groups, gaps, failed, planErrors } = analysis;
   return {
     ...report('explain', live.source, { findings: findingsOf(analysis), errors: live.errors }),

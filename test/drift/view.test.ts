@@ -11,7 +11,7 @@ it('answers first, and sets the four columns side by side', async () => {
   const [held, newest] = [image(1).release, image().release];
   expect(stdout).toMatch(/^No drift: 12 nodes in 1 group of 1 cluster\.\n/);
   expect(stdout).toMatch(
-    new RegExp(`^workers +${held} +${held} +${newest} +${held} +12 +(9|10)d$`, 'm'),
+    new RegExp(`^workers +${held} +${held} +${newest} +${held} +12 +(9|10) days$`, 'm'),
   );
   expect(stdout).toContain('until the pin');
 });
@@ -71,4 +71,13 @@ it('has a demo that passes in its own region, and shows the other findings elsew
     ingress: ['image-gone'],
     legacy: ['nodes-behind', 'version-skew'],
   });
+});
+
+it.each([
+  ['workers', /\d days$/m],
+  ['general-purpose-arm-spot', /^general-purpose-arm-spot .*\dd$/m],
+])('spells ages out where %s leaves room', async (name, age) => {
+  fleet.cluster('prod').managed(name, image(1));
+  const { stdout } = await aws.run('drift -r us-east-1');
+  expect(stdout).toMatch(age);
 });

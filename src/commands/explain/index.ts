@@ -1,9 +1,9 @@
 import type { Cloud } from '../../aws/cloud.js';
-import { EksAmiError, type Failure } from '../../core/errors.js';
+import { EksAmiError } from '../../core/errors.js';
 import { withFollowUps } from '../../core/follow-up.js';
 import { conclude, OFFLINE } from '../../explain/conclude.js';
 import type { Analysis, ExplainResult } from '../../explain/result.js';
-import type { PinnedImage } from '../../explain/terraform/options.js';
+import type { LiveAnswers, PinnedImage } from '../../explain/terraform/options.js';
 import { parseRegion } from '../../images/regions.js';
 import { itemsOf } from '../support/options.js';
 import { demoInputs } from './demo.js';
@@ -55,9 +55,8 @@ async function explainLive(change: Change): Promise<ExplainResult> {
   } catch (error) {
     const hasFiles = change.terraform !== undefined || change.inputs.cloudFormation.length > 0;
     if (!(error instanceof EksAmiError) || error.kind === 'usage' || !hasFiles) throw error;
-    const errors: Failure[] = [error.toFailure()];
     const source = change.options.replay === undefined ? 'aws' : 'replay';
-    return { ...(await explainWith(change)), source, errors };
+    return conclude(await analyse(change), { ...OFFLINE, source, errors: [error.toFailure()] });
   }
 }
 
@@ -65,19 +64,20 @@ async function explainWith(change: Change, cloud?: Cloud): Promise<ExplainResult
   const { terraform, region } = change;
   const asked =
     cloud && terraform && (await (await import('./live.js')).askAws(cloud, terraform, region));
+  return conclude(await analyse(change, cloud, asked?.answers), {
+    source: cloud?.source ?? OFFLINE.source,
+    images: asked?.answers.images ?? [],
+    audit: asked?.answers.audits.flatMap(({ findings }) => findings) ?? [],
+    errors: asked?.errors ?? [],
+  });
+}
+
+async function analyse(change: Change, cloud?: Cloud, answers?: LiveAnswers): Promise<Analysis[]> {
   const analyses = [
-    await terraform?.analyse(asked?.answers),
+    await change.terraform?.analyse(answers),
     await analyseCloudFormation(change, cloud),
   ];
-  return conclude(
-    analyses.filter((analysis) => analysis !== undefined),
-    {
-      source: cloud?.source ?? OFFLINE.source,
-      images: asked?.answers.images ?? [],
-      audit: asked?.answers.audits.flatMap(({ findings }) => findings) ?? [],
-      errors: asked?.errors ?? [],
-    },
-  );
+  return analyses.filter((analysis) => analysis !== undefined);
 }
 
 async function analyseCloudFormation(

@@ -1,10 +1,11 @@
 import { daysSince } from '../../core/time.js';
+import { plural } from '../../core/words.js';
 import type { DriftGroup, FleetImage, UnknownColumn, Variant } from '../../drift/result.js';
 import { type Block, type Line, styled, textOf } from '../document/blocks.js';
 
 const HEAD: readonly string[] = [
   'Group',
-  'Pin',
+  'Pinned',
   'Configured',
   'Recommended',
   'Running',
@@ -16,12 +17,23 @@ const GAP = 2;
 const NONE: Line = styled('dim', '-');
 const UNKNOWN: Line = styled('warning', 'unknown');
 
-/** The groups that fit a table of 80 columns, and those whose names are too long for it. */
-export function groupTable(
-  groups: readonly DriftGroup[],
-  now: Date,
-): { blocks: Block[]; unfitting: DriftGroup[] } {
-  const rows = new Map(groups.map((group) => [group, rowsOf(group, now)]));
+interface GroupTable {
+  readonly blocks: Block[];
+  /** The groups whose names are too long for it. */
+  readonly unfitting: DriftGroup[];
+}
+
+type AgeOf = (createdAt: string) => string;
+
+/** A table of 80 columns. Ages are abbreviated where that makes room for another group. */
+export function groupTable(groups: readonly DriftGroup[], now: Date): GroupTable {
+  const spelled = tableOf(groups, (createdAt) => plural(daysSince(createdAt, now), 'day'));
+  const short = tableOf(groups, (createdAt) => `${daysSince(createdAt, now)}d`);
+  return short.unfitting.length < spelled.unfitting.length ? short : spelled;
+}
+
+function tableOf(groups: readonly DriftGroup[], ageOf: AgeOf): GroupTable {
+  const rows = new Map(groups.map((group) => [group, rowsOf(group, ageOf)]));
   const cells = [HEAD, ...[...rows.values()].flat()];
   const room = HEAD.slice(1).reduce(
     (left, _, at) => left - GAP - Math.max(...cells.map((row) => textOf(row[at + 1] ?? '').length)),
@@ -35,16 +47,16 @@ export function groupTable(
   };
 }
 
-export function isUnknown({ unknown }: DriftGroup, column: UnknownColumn['column']): boolean {
+function isUnknown({ unknown }: DriftGroup, column: UnknownColumn['column']): boolean {
   return unknown.some((entry) => entry.column === column);
 }
 
-function rowsOf(group: DriftGroup, now: Date): Line[][] {
+function rowsOf(group: DriftGroup, ageOf: AgeOf): Line[][] {
   return group.variants.flatMap((variant, index) => {
     const running = variant.running.map((image): Line[] => [
       labelOf(image),
       String(image.count),
-      image.createdAt === null ? NONE : `${daysSince(image.createdAt, now)}d`,
+      image.createdAt === null ? NONE : ageOf(image.createdAt),
     ]);
     const [first = [NONE, '0', NONE], ...rest] = running;
     const kind = styled(

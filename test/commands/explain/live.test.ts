@@ -105,6 +105,7 @@ describe('when AWS fails', () => {
       const run = await live(DEFERRED, '--fail-on', 'never');
       expect(run.code).toBe(1);
       expect(run.json).toMatchObject({ verdict: 'unknown', errors: [{ kind }] });
+      expect(JSON.stringify(run.json)).not.toMatch(/add --live/i);
     },
   );
 

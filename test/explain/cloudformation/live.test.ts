@@ -143,4 +143,6 @@ it.each([
   const { code, json } = await explain(saved(template(ref('Image'))), '--stack', 'nodes');
 
   expect([code, json.errors[0].kind]).toEqual([1, kind]);
+  expect(JSON.stringify(json)).toContain('Fix the AWS error');
+  expect(JSON.stringify(json)).not.toMatch(/add --live/i);
 });

@@ -72,7 +72,7 @@ export function movedRoot(
     remedies: holdImage({ resource, change, lookup }, tracer),
   } as const;
   const sign = isSeen
-    ? 'The new image is its result. A plan keeps no old result, so an edited lookup would look the same.'
+    ? 'The lookup now returns the new image. A plan does not keep what it returned before, so an edited lookup would look the same.'
     : 'The text shows that it was read, but not that the image comes from it.';
   if (!isParameter(lookup)) {
     const evidence = [
