@@ -7,6 +7,9 @@ const REASONS: Readonly<Record<string, readonly [reason: string, nextStep: strin
   EACCES: ['permission denied', 'Check the permissions of the file and its folder.'],
   EPERM: ['permission denied', 'Check the permissions of the file and its folder.'],
   EROFS: ['the file system is read-only', 'Choose another place.'],
+  ELOOP: ['its symbolic links form a loop', 'Check the path.'],
+  EFBIG: ['it would pass the limit on the size of a file', 'Raise the limit: see ulimit -f.'],
+  EDQUOT: ['the disk quota is used up', 'Free some space and run it again.'],
   ENOSPC: ['the disk is full', 'Free some space and run it again.'],
 };
 

@@ -7,10 +7,16 @@ export function writeText(path: string, text: string): void {
     const existing = statSync(path, { throwIfNoEntry: false });
     // Renaming over a pipe or a device, such as /dev/stdout, would replace it.
     if (existing && !existing.isFile()) writeFileSync(path, text);
-    else atomically().writeFileSync(path, text, { timeout: 500 });
+    else replace(path, text);
   } catch (error) {
     throw fileError('write', path, error);
   }
+}
+
+/** The library takes a short write, as on a full disk, for a whole one. So Node fills its file. */
+function replace(path: string, text: string): void {
+  const tmpCreated = (temporary: string): void => writeFileSync(temporary, text);
+  atomically().writeFileSync(path, undefined, { timeout: 500, tmpCreated });
 }
 
 /** Loaded late: it installs signal handlers, with which Ctrl-C cannot stop a busy process. */
