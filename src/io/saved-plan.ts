@@ -16,7 +16,8 @@ export interface ShowOptions {
 
 const LOCK_FILE = '.terraform.lock.hcl';
 const TIME_LIMIT_MINUTES = 10;
-const NEEDS_INIT = /(?:terraform|tofu) init|plugin schemas|unavailable provider|required plugins/i;
+const NEEDS_INIT =
+  /(?:terraform|tofu) init|plugin schemas|unavailable provider|required plugins|no package for/i;
 
 /** The JSON of a saved plan. Its format is private, so only the user's own program can read it. */
 export function showSavedPlan(path: string, options: ShowOptions): Buffer {

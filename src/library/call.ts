@@ -1,18 +1,7 @@
 import { IncompleteError } from '../core/errors.js';
 import type { Report } from '../core/report.js';
 import { checkOptions, FLAG, type Rules } from './options.js';
-
-export interface PartialOptions {
-  /** Give a result although it has `errors`. Without this, the call rejects. */
-  readonly allowPartial?: boolean;
-}
-
-/** A command as a function of the library. */
-export type Call<Options, Result> = (
-  ...options: object extends Options
-    ? [options?: Options & PartialOptions]
-    : [options: Options & PartialOptions]
-) => Promise<Result>;
+import type { Call, PartialOptions } from './signature.js';
 
 /** A caller has no exit code to warn it, so a result with gaps is refused unless it was asked for. */
 export function callOf<Options, Result extends Report>(

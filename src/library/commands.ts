@@ -12,10 +12,11 @@ import { type ResolveOptions, resolve as runResolve } from '../commands/resolve.
 import { METHODS } from '../commands/support/offers.js';
 import { unpin as runUnpin, type UnpinOptions } from '../commands/unpin.js';
 import { update as runUpdate, type UpdateOptions } from '../commands/update.js';
-import { type Call, callOf } from './call.js';
+import { callOf } from './call.js';
 import { FLAG, LIST, oneOf, REQUIRED_TEXT, TEXT } from './options.js';
 import type * as Results from './results.js';
 import { AWS, EXPLAIN, FOLLOW, LOCK, POLICY, REGIONS, SERIES } from './rules.js';
+import type { Call } from './signature.js';
 
 /** Finds one kind of image in many regions. */
 export const resolve: Call<ResolveOptions, Results.ResolveResult> = callOf('resolve', runResolve, {

@@ -125,6 +125,10 @@ resource "aws_eks_node_group" "web" {
   ami_type        = "AL2023_x86_64_STANDARD"
   version         = "1.33"
   ${floating}
+  # moto gives every group this key.
+  remote_access {
+    ec2_ssh_key = "eksKeypair"
+  }
   scaling_config {
     min_size     = 1
     max_size     = 3

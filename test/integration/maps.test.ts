@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { useFakeAws } from '../support/aws';
@@ -50,6 +50,13 @@ it.each(['terraform', 'tofu'] as const)(
   },
 );
 
+// The launcher in conda-forge's package names a module that cfn-lint does not have.
+async function cfnLint(cwd: string) {
+  const args = ['-c', 'from cfnlint.runner import main; main()', 'template.yaml'];
+  const { code, stdout } = await run(tool('cfn-lint-python'), args, { cwd });
+  return { code, stdout };
+}
+
 it('cfn-lint accepts the mappings', async () => {
   const cwd = tempDir();
   const find = (map: string, key: string) => `!FindInMap [${map}, !Ref AWS::Region, ${key}]`;
@@ -76,10 +83,11 @@ Resources:${['UbuntuArm', 'Own'].map(template).join('')}
       ReleaseVersion: ${find('EksAmis', 'ReleaseVersion')}
 `,
   );
-  expect(await run(tool('cfn-lint'), ['template.yaml'], { cwd })).toMatchObject({
-    code: 0,
-    stdout: '',
-  });
+  expect(await cfnLint(cwd)).toEqual({ code: 0, stdout: '' });
+
+  const file = join(cwd, 'template.yaml');
+  writeFileSync(file, readFileSync(file, 'utf8').replace('[EksAmis,', '[Missing,'));
+  expect((await cfnLint(cwd)).stdout).toContain('Missing');
 });
 
 it('the CDK compiles and synthesises the module', async () => {

@@ -99,9 +99,12 @@ describe.each([
 
     const { json } = await aws.run(['explain', '-', edited, '-o', 'json'], { stdin });
 
-    expect(rolling(json).sort()).toEqual(['ClusterWorkersASG', 'WorkersASG']);
-    expect(new Set(json.impacts.map(({ stack }) => stack))).toEqual(
-      new Set(['Platform', 'Platform/Batch']),
-    );
+    // The CDK looks into a nested stack only if the asset metadata names its template.
+    const nested =
+      'aws:cdk:enable-asset-metadata' in context
+        ? { stack: 'Platform/Batch', verdict: 'nodes-roll' }
+        : { address: expect.stringMatching(/^BatchNestedStack/), verdict: 'unknown' };
+    expect(rolling(json)).toContain('ClusterWorkersASG');
+    expect(json.impacts).toContainEqual(expect.objectContaining(nested));
   });
 });

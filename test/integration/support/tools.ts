@@ -9,7 +9,7 @@ const PATHS = {
   bash: 'shells/bin/bash',
   cdk: 'cdk/node_modules/.bin/cdk',
   'cdk-modules': 'cdk/node_modules',
-  'cfn-lint': 'linters/bin/cfn-lint',
+  'cfn-lint-python': 'linters/bin/python',
   fish: 'shells/bin/fish',
   'moto-python': 'moto/bin/python',
   'node-lts': 'node-lts/bin/node',

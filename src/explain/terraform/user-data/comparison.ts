@@ -33,7 +33,8 @@ const MAX_DIFF_LINES = 200;
 const MAX_LINE_LENGTH = 400;
 
 export function same(sentence: string, exact: boolean): UserDataComparison {
-  const caveat = 'Plan text drops the white space around a value; plan JSON would prove that too.';
+  const caveat =
+    'Plan text shows neither the white space around a value nor a variable that is worked into the result. Plan JSON would show both.';
   return { outcome: 'same', evidence: exact ? [sentence] : [sentence, caveat], exact };
 }
 
