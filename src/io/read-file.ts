@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, lstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { type EksAmiError, invalidInput } from '../core/errors.js';
 import { decodeText } from './decode.js';
 import { fileError } from './file-errors.js';
@@ -10,6 +10,15 @@ export function tooLarge(name: string, limit: number): EksAmiError {
     `${name} is larger than the limit of ${limit / MEBIBYTE} MiB.`,
     'Check that it is the right file.',
   );
+}
+
+/** Whether nothing is there. A broken link or a closed folder is a fault to report, not an absence. */
+export function isAbsent(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) === undefined;
+  } catch (error) {
+    throw fileError('read', path, error);
+  }
 }
 
 /** The bytes of a file or a pipe, refused as soon as they pass the limit. */

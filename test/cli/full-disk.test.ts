@@ -28,3 +28,15 @@ it.each([
   expect(readdirSync(cwd)).toEqual(['kept']);
   expect((await eksAmi(args, { cwd })).code).toBe(0);
 });
+
+it.each(['tfvars', 'json'])('fails when %s does not fit where stdout goes', async (format) => {
+  const script = 'ulimit -f 1 && exec "$@" > result';
+  const args = `resolve ${IMAGE} -o ${format}`.split(' ');
+
+  const { code, text } = await run('sh', ['-c', script, 'sh', process.execPath, BIN, ...args], {
+    cwd: tempDir(),
+  });
+
+  expect(code).toBe(1);
+  expect(text).toContain('Cannot write the result');
+});

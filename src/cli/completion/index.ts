@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { addExamples } from '../support/help.js';
+import { printResult } from '../support/streams.js';
 import { SCRIPTS } from './scripts.js';
 
 export function define(command: Command): void {
@@ -12,7 +13,7 @@ export function define(command: Command): void {
     ['Once, for fish', 'eks-ami completion fish > ~/.config/fish/completions/eks-ami.fish'],
   ]);
   command.action((shell: string) => {
-    process.stdout.write(SCRIPTS[shell] ?? '');
+    printResult(SCRIPTS[shell] ?? '');
     process.exitCode = 0;
   });
 }

@@ -9,7 +9,7 @@ import { toMarkdown } from '../../render/document/markdown.js';
 import { toTerminal } from '../../render/document/terminal.js';
 import { closingBlocks } from '../../render/findings.js';
 import type { MapFormat } from '../../render/maps/format.js';
-import { printNotes, screenOf } from './streams.js';
+import { printNotes, printResult, screenOf } from './streams.js';
 
 export interface OutputFlags extends Gate, RunContext {
   readonly output: string;
@@ -70,7 +70,7 @@ function textOf<Result extends Report>(
 
 function deliver(text: string, outFile: string | undefined): void {
   if (outFile === undefined || outFile === '-') {
-    process.stdout.write(text);
+    printResult(text);
     return;
   }
   writeText(outFile, text);

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
 import type { PinnedImage } from '../../explain/terraform/options.js';
+import { isAbsent } from '../../io/read-file.js';
 import type { ExplainOptions } from './options.js';
 
 /** Every image in the lock file. A run with no lock does not pay for loading its reader. */
 export async function readPinned(options: ExplainOptions): Promise<PinnedImage[]> {
-  if (options.lock === undefined && !existsSync('eks-ami.lock.json')) return [];
+  if (options.lock === undefined && isAbsent('eks-ami.lock.json')) return [];
   const { readLockIfAny } = await import('../support/lock.js');
   // A lock that the demo left in the folder pins nothing, and is no reason to stop a real run.
   const lock = readLockIfAny(

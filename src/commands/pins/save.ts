@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
 import { EksAmiError } from '../../core/errors.js';
 import type { Source } from '../../core/report.js';
 import { rewriteExclusively } from '../../io/exclusive.js';
-import { readText } from '../../io/read-file.js';
+import { isAbsent, readText } from '../../io/read-file.js';
 import { EMPTY_LOCK, editLock } from '../../pins/lock/edit.js';
 import { parseLock } from '../../pins/lock/parse.js';
 import { samePin } from '../../pins/outcome.js';
@@ -21,7 +20,7 @@ export async function savePins(lock: Lock, changes: Changes, source: Source): Pr
   const wanted = [...changes].filter(([name, pin]) => !samePin(findPin(lock, name), pin));
   if (wanted.length === 0) return;
   await rewriteExclusively(path, () => {
-    const text = existsSync(path) ? readText(path, LARGEST_LOCK) : EMPTY_LOCK;
+    const text = isAbsent(path) ? EMPTY_LOCK : readText(path, LARGEST_LOCK);
     const current = parseLock(text, path);
     checkOrigin(current, {}, source);
     const due = wanted.filter(([name, pin]) => !samePin(findPin(current, name), pin));

@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
 import { EksAmiError, usageError } from '../../core/errors.js';
 import type { Source } from '../../core/report.js';
-import { MEBIBYTE, readText } from '../../io/read-file.js';
+import { isAbsent, MEBIBYTE, readText } from '../../io/read-file.js';
 import { parseLock } from '../../pins/lock/parse.js';
 import { type Lock, MAKE_A_PIN } from '../../pins/pin.js';
 
@@ -29,7 +28,7 @@ export function readLock(options: LockOptions, source: Source = 'local'): Lock {
 /** For a command that works without one. Only a lock that `--lock` names has to exist. */
 export function readLockIfAny(options: LockOptions, source: Source = 'local'): Lock | null {
   if (options.lock !== undefined) return readLock(options, source);
-  if (!existsSync(lockPath(options))) return null;
+  if (isAbsent(lockPath(options))) return null;
   const lock = load(lockPath(options));
   // A real lock that happens to be in the folder has nothing to do with the demo.
   if (source === 'demo' && !lock.demo) return null;
@@ -55,7 +54,7 @@ export function checkOrigin(lock: Lock, { demo }: LockOptions, source: Source): 
 }
 
 function load(path: string): Lock {
-  if (existsSync(path)) return parseLock(readText(path, LARGEST_LOCK), path);
+  if (!isAbsent(path)) return parseLock(readText(path, LARGEST_LOCK), path);
   throw new EksAmiError('not-found', `There is no lock file at ${path}.`, {
     nextStep: `Name yours with --lock. ${MAKE_A_PIN}`,
   });
@@ -64,5 +63,5 @@ function load(path: string): Lock {
 /** For a command that makes the file if there is none. */
 export function readLockOrEmpty(options: LockOptions, source: Source): Lock {
   const path = lockPath(options);
-  return existsSync(path) ? readLock(options, source) : { path, demo: false, pins: [] };
+  return isAbsent(path) ? { path, demo: false, pins: [] } : readLock(options, source);
 }
