@@ -1,5 +1,4 @@
 import { shellCommand } from '../core/shell.js';
-import type { Image } from '../images/image.js';
 import type { Probe } from './probe.js';
 import type { AuditFinding } from './result.js';
 
@@ -17,9 +16,6 @@ export interface Observation
 }
 
 export type Rule = (probe: Probe, context: Context) => Observation | null;
-
-/** An image's release, or its name where it has none. */
-export const labelOf = (image: Image): string => image.release ?? image.name;
 
 /** The `aws` command that searches by name as the audit did. */
 export function searchCommand({ region, lookup }: Probe, owner: string | null): string {

@@ -56,8 +56,8 @@ export function deployPin(subject: Subject, variant: Variant): Remedy {
   const edition = pinned?.release === null ? configured?.name : configured?.release;
   if (!edition) return { fix: 'Deploy the pin.' };
   // No `command`: pasted unread, it would move the pin back on to the image that drifted.
-  const move = eksAmi('update', pin, '--to', edition);
+  const move = shellCommand('update', pin ?? '', '--to', edition);
   return {
-    fix: `Deploy the pin. If the configured image is the one that you mean, run "${move}".`,
+    fix: `Deploy the pin. If the configured image is the one that you mean, move the pin to it with "${move}".`,
   };
 }

@@ -19,7 +19,7 @@ export type Rule = (subject: Subject) => DriftFinding[];
 type Named = Pick<FleetImage | Image, 'id' | 'release'>;
 
 /** An image by its release, unless one that it is compared with has the same. */
-export function nameOf(image: Named, others: readonly (Named | null)[] = []): string {
+function nameOf(image: Named, others: readonly (Named | null)[] = []): string {
   const shared = others.some((other) => other?.release === image.release && other.id !== image.id);
   return image.release === null || shared ? image.id : image.release;
 }

@@ -1,3 +1,4 @@
+import { unique } from '../core/collections.js';
 import { usageError } from '../core/errors.js';
 import type { Image } from './image.js';
 import type { Selection } from './selection.js';
@@ -9,6 +10,15 @@ export interface AmiMap {
   /** Null for a custom source, and where the regions differ. */
   readonly release: string | null;
   readonly images: Readonly<Record<string, Image>>;
+}
+
+/** The value that all images have, or null if they differ. */
+export function sharedBy(
+  images: AmiMap['images'],
+  read: (image: Image) => string | null,
+): string | null {
+  const [only = null, ...others] = unique(Object.values(images).map(read));
+  return others.length === 0 ? only : null;
 }
 
 export const DEFAULT_MAP_NAME = 'eks';

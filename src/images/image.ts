@@ -31,6 +31,11 @@ export function isImageId(text: string): boolean {
   return /^ami-(?:[0-9a-f]{8}|[0-9a-f]{17})$/.test(text);
 }
 
+/** An image's release. A custom source has none, so there the name stands for it. */
+export function editionOf(image: Pick<Image, 'release' | 'name'>): string {
+  return image.release ?? image.name;
+}
+
 /** Nearly every public image has a deprecation time; what counts is whether it has passed. */
 export function isDeprecated(image: Pick<Image, 'deprecatesAt'>, now: Date): boolean {
   return image.deprecatesAt !== null && Date.parse(image.deprecatesAt) <= now.getTime();

@@ -1,4 +1,5 @@
 import { usageError } from '../core/errors.js';
+import { DAY_MS } from '../core/time.js';
 
 /** Minor versions are text, so that 1.30 never becomes 1.3. */
 const VERSION = /^v?1\.([1-9]\d{0,2})(?:\.\d+(?:[-+][\w.-]+)?)?$/i;
@@ -6,7 +7,7 @@ const FIRST_ON_EKS = 10;
 
 /** A minor that is known to have been released, and when. Kubernetes makes three a year. */
 const ANCHOR = { minor: 37, time: Date.UTC(2026, 7, 26) } as const;
-const CYCLE_MS = (365 / 3) * 86_400_000;
+const CYCLE_MS = (365 / 3) * DAY_MS;
 
 /** `v1.33` and `1.33.4` both mean `1.33`. */
 export function parseKubernetesVersion(text: string): string {

@@ -5,12 +5,7 @@ import { partitionOf, regionRow } from './regions.js';
 /** Who publishes a family of images. Each has its own accounts. */
 export type Publisher = 'amazon-linux' | 'bottlerocket' | 'windows' | 'canonical' | 'auto-mode';
 
-export const OWNER_ALIASES: readonly string[] = [
-  'amazon',
-  'self',
-  'aws-marketplace',
-  'aws-backup-vault',
-];
+const OWNER_ALIASES: readonly string[] = ['amazon', 'self', 'aws-marketplace', 'aws-backup-vault'];
 
 const COLUMNS = { 'amazon-linux': 2, bottlerocket: 3, windows: 4, 'auto-mode': 5 } as const;
 

@@ -1,3 +1,4 @@
+import { own } from '../core/collections.js';
 import { usageError } from '../core/errors.js';
 import { didYouMean, nearest } from '../core/suggest.js';
 import { REGION_TABLE, type RegionRow } from './region-table.js';
@@ -11,7 +12,7 @@ const REGION_NAME =
 const REGION_SHAPE = /^[a-z]{2,4}(?:-[a-z]+){1,2}-\d{1,2}$/;
 
 export function regionRow(region: string): RegionRow | undefined {
-  return Object.hasOwn(REGION_TABLE, region) ? REGION_TABLE[region] : undefined;
+  return own(REGION_TABLE, region);
 }
 
 export function isRegionName(text: string): boolean {

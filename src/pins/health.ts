@@ -1,6 +1,7 @@
+import { editionOf } from '../images/image.js';
 import { lookupOf } from '../images/lookup.js';
 import type { Remark } from './findings.js';
-import { compareImages, editionOf, type Pin } from './pin.js';
+import { compareImages, type Pin } from './pin.js';
 import { deprecated, expiring } from './rules/ageing.js';
 import { altered, releaseAltered } from './rules/altered.js';
 import { gone } from './rules/gone.js';

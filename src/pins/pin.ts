@@ -1,10 +1,9 @@
-import { unique } from '../core/collections.js';
 import { usageError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
 import { listOf } from '../core/words.js';
-import type { AmiMap } from '../images/ami-map.js';
+import { type AmiMap, sharedBy } from '../images/ami-map.js';
 import type { Policy } from '../images/choose.js';
-import type { Image } from '../images/image.js';
+import { editionOf, type Image } from '../images/image.js';
 import { compareReleases } from '../images/release.js';
 
 export interface PinPolicy extends Policy {
@@ -57,25 +56,14 @@ export function selectPins(lock: Lock, names: readonly string[] = []): Pin[] {
   return lock.pins.filter((pin) => named.length === 0 || named.includes(pin));
 }
 
-/** The value that all images have, or null if they differ. */
-function shared(images: Pin['images'], read: (image: Image) => string | null): string | null {
-  const [only = null, ...others] = unique(Object.values(images).map(read));
-  return others.length === 0 ? only : null;
-}
-
 /** The pin with these images, and the release that they share. */
 export function withImages(pin: Omit<Pin, 'images' | 'release'>, images: Pin['images']): Pin {
-  return { ...pin, images, release: shared(images, ({ release }) => release) };
-}
-
-/** An image's release. A custom source has none, so there the name stands for it. */
-export function editionOf(image: Image): string {
-  return image.release ?? image.name;
+  return { ...pin, images, release: sharedBy(images, ({ release }) => release) };
 }
 
 /** Null where the regions differ. */
 export function sharedEdition(images: Pin['images']): string | null {
-  return shared(images, editionOf);
+  return sharedBy(images, editionOf);
 }
 
 /** Negative if `a` is the earlier: by release, or for a custom source by date. */

@@ -1,30 +1,26 @@
-import { compareText, unique } from '../core/collections.js';
+import { compareText } from '../core/collections.js';
 import { dayOf } from '../core/time.js';
+import { type AmiMap, sharedBy } from '../images/ami-map.js';
 import type { PassedOver } from '../images/choose.js';
-import type { Image } from '../images/image.js';
+import { editionOf } from '../images/image.js';
 import { type Block, section, styled } from './document/blocks.js';
 
 const PASSED_OVER_SHOWN = 3;
 
-type Images = Readonly<Record<string, Image>>;
-
-function shared(images: Images, read: (image: Image) => string | null): string | null {
-  const [only = null, ...others] = unique(Object.values(images).map(read));
-  return others.length === 0 ? only : null;
-}
+type Images = AmiMap['images'];
 
 /** The images of a map. What all regions share is said once, above the table. */
 export function imageBlocks(images: Images): Block[] {
   const facts: [string, string | null][] = [
-    ['Name', shared(images, ({ name }) => name)],
-    ['Release version', shared(images, ({ releaseVersion }) => releaseVersion)],
+    ['Name', sharedBy(images, ({ name }) => name)],
+    ['Release version', sharedBy(images, ({ releaseVersion }) => releaseVersion)],
   ];
   const rows = facts.flatMap(([label, value]) => (value === null ? [] : [[label, value] as const]));
   return [...(rows.length > 0 ? [{ type: 'fields', rows } as const] : []), imageTable(images)];
 }
 
 export function imageTable(images: Images): Block {
-  const differ = shared(images, ({ name }) => name) === null;
+  const differ = sharedBy(images, ({ name }) => name) === null;
   return {
     type: 'table',
     head: ['Region', 'AMI', 'Owner', 'Created', ...(differ ? ['Image'] : [])],
@@ -35,7 +31,7 @@ export function imageTable(images: Images): Block {
         styled('code', image.id),
         image.ownerId,
         dayOf(image.createdAt),
-        ...(differ ? [image.release ?? image.name] : []),
+        ...(differ ? [editionOf(image)] : []),
       ]),
   };
 }

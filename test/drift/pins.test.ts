@@ -135,9 +135,7 @@ describe('a group that is off its pin', () => {
     fleet.cluster('prod').selfManaged('empty', image(1), { nodes: [] });
     const run = await drift('', withLock({ eks: pinOf(image()) }));
     expect([run.code, kinds(run)]).toEqual([0, { empty: ['template-off-pin'] }]);
-    expect(findingOf(run, 'template-off-pin').fix).toContain(
-      `eks-ami update eks --to ${aws.release(1)}`,
-    );
+    expect(findingOf(run, 'template-off-pin').fix).toContain(`update eks --to ${aws.release(1)}`);
   });
 
   it('passes during the update that brings it there', async () => {

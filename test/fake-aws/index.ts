@@ -1,6 +1,5 @@
 export { type FakeAws, type FakeAwsOptions, startFakeAws } from './fake-aws';
 export { AwsError, type Call, type Service } from './http/service';
-export { ec2Filter } from './services/filters';
 export { ACCOUNT } from './world/identities';
 export type { FakeImage } from './world/image';
 export { COMMERCIAL_REGIONS } from './world/regions';

@@ -1,5 +1,6 @@
+import { editionOf } from '../../images/image.js';
 import { compareReleases } from '../../images/release.js';
-import { labelOf, type Rule, searchCommand } from '../rule.js';
+import { type Rule, searchCommand } from '../rule.js';
 
 export const newerThanRecommended: Rule = (probe) => {
   const { bySsm, mostRecent } = probe;
@@ -9,7 +10,7 @@ export const newerThanRecommended: Rule = (probe) => {
     mostRecent.release && bySsm.release && compareReleases(mostRecent.release, bySsm.release) <= 0;
   return {
     kind: 'newer-than-recommended',
-    message: `A most-recent lookup picks ${labelOf(mostRecent)}, but SSM recommends ${labelOf(bySsm)}: ${
+    message: `A most-recent lookup picks ${editionOf(mostRecent)}, but SSM recommends ${editionOf(bySsm)}: ${
       rebuilt
         ? 'it was built later, and is no later release'
         : 'a rollout is under way, or it was rolled back'

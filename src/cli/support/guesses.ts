@@ -1,3 +1,5 @@
+import { own } from '../../core/collections.js';
+
 /** What to type instead of a command that does not exist, or of a flag that another command has. */
 const INSTEAD: Readonly<Record<string, string>> = {
   promote: 'To give one pin the release of another: eks-ami update PIN --from OTHER',
@@ -20,5 +22,5 @@ export function insteadOf(command: string, problem: string): string | undefined 
   if (['check', 'update'].includes(command) && REGION_FLAGS.includes(word))
     return `The lock file names the regions, and ${command} takes all of a pin's.`;
   const key = `${command} ${word}`.trim();
-  return Object.hasOwn(INSTEAD, key) ? INSTEAD[key] : undefined;
+  return own(INSTEAD, key);
 }

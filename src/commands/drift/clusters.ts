@@ -1,4 +1,5 @@
 import type { Cloud } from '../../aws/cloud.js';
+import { unique } from '../../core/collections.js';
 import { EksAmiError, usageError } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
 import { listOf } from '../../core/words.js';
@@ -89,7 +90,7 @@ export async function noSuchCluster(
     ),
   );
   const names = listings.flatMap((each) => (each.status === 'fulfilled' ? each.value : [])).sort();
-  const regions = wanted.region ?? listOf([...new Set(scopes.flatMap((each) => each.regions))], 3);
+  const regions = wanted.region ?? listOf(unique(scopes.flatMap((each) => each.regions)), 3);
   const byName = allRegions
     ? 'Check the name, and that your credentials are for its account.'
     : 'Check the account, and name its region with --region or add --all-regions.';

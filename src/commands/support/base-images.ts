@@ -6,7 +6,7 @@ import { isRegionName } from '../../images/regions.js';
 /** Enough for an encrypted copy of a regional copy of a build on a hardened base. */
 const MOST_GENERATIONS = 5;
 
-type Records = ReadonlyMap<string, ImageRecord>;
+export type Records = ReadonlyMap<string, ImageRecord>;
 
 /**
  * The EKS image that each of a team's own was built on, by the id of the latter. EC2 records only

@@ -34,7 +34,7 @@ export async function findImages(scope: Scope, request: ImageRequest): Promise<F
 }
 
 /** The same, from offers that are already at hand: one for each region of the scope. */
-export async function pickImages(
+async function pickImages(
   scope: Scope,
   offers: readonly Offer[],
   request: ImageRequest,

@@ -1,4 +1,5 @@
 import type { ImageApi } from '../../aws/api/images.js';
+import { unique } from '../../core/collections.js';
 import { EksAmiError } from '../../core/errors.js';
 import { parseAmiType } from '../../images/ami-types.js';
 import type { AmiType } from '../../images/families/family.js';
@@ -69,7 +70,7 @@ export async function newestVersions(
     const lists = [...survey.answers.values()].map((answer) => answer[at] ?? []);
     const reach = (version: string): number =>
       lists.filter((list) => list.includes(version)).length;
-    const [best] = [...new Set(lists.flat())].sort(
+    const [best] = unique(lists.flat()).sort(
       (a, b) => reach(b) - reach(a) || compareKubernetes(b, a),
     );
     if (best !== undefined) versions.set(type, best);

@@ -1,3 +1,5 @@
+import { unique } from '../../core/collections.js';
+
 /** One value or several. Each may itself be a list with commas. */
 export type List = string | readonly string[];
 
@@ -31,5 +33,5 @@ export interface RegionOptions {
 
 export function itemsOf(list: List | undefined): string[] {
   const items = [list ?? []].flat().flatMap((item) => item.split(','));
-  return [...new Set(items.map((item) => item.trim()).filter((item) => item !== ''))];
+  return unique(items.map((item) => item.trim()).filter((item) => item !== ''));
 }

@@ -1,10 +1,9 @@
 import { isSame } from '../terraform/changes.js';
-import { isAttributes, isList, type Value, valueAt } from '../terraform/values.js';
+import { isAttributes, isList, valueAt } from '../terraform/values.js';
+import type { Side } from './fields.js';
 import { imageEffect, namesImage } from './image-terms.js';
 import type { Effect } from './judgement.js';
 import type { KarpenterObject } from './objects.js';
-
-type Side = Value | undefined;
 
 interface Leaf {
   /** `nodeClass.amiSelectorTerms[0].alias`. */

@@ -2,7 +2,7 @@ import { isSame } from '../terraform/changes.js';
 import { isAttributes, isList, listAt, textAt, type Value, valueAt } from '../terraform/values.js';
 import type { KarpenterVerdict } from './judgement.js';
 
-type Side = Value | undefined;
+export type Side = Value | undefined;
 
 /** A field of a node class or node pool, and what changing it does. */
 interface Field {

@@ -31,7 +31,7 @@ const CHART_ARGUMENTS: readonly string[] = [
   'postrender',
   'set_wo_revision',
 ];
-const NAMES_NODES = /karpenter|node[-_]?(pool|class)/i;
+export const KARPENTER_NAME: RegExp = /karpenter|node[-_]?(pool|class)/i;
 const KARPENTER_VALUES = /amiSelector|ec2NodeClass|nodeClassRef|apiVersion\W{1,6}karpenter\./i;
 const EMBEDDED_OBJECT = /^kind: *["']?(EC2NodeClass|NodePool|AWSNodeTemplate|Provisioner)\b/m;
 const MAX_DEPTH = 20;
@@ -91,7 +91,7 @@ function roleOf(
   const source = `${textAt(release.chart, 'repository') ?? ''}/${chart}`;
   if (/(public\.ecr\.aws\/karpenter|charts\.karpenter\.sh)\/+karpenter(-crd)?$/.test(source))
     return 'controller';
-  return NAMES_NODES.test(`${release.name} ${chart}`) ? 'chart' : null;
+  return KARPENTER_NAME.test(`${release.name} ${chart}`) ? 'chart' : null;
 }
 
 /** Maps are merged key by key, and any other value replaces all before it. */

@@ -31,7 +31,7 @@ const MAX_DEPTH = 20;
 export const NOTHING: Contents = { objects: [], isPartial: false };
 export const UNREADABLE: Contents = { objects: [], isPartial: true };
 
-export function asKarpenterObject(manifest: Value | undefined): KarpenterObject | null {
+function asKarpenterObject(manifest: Value | undefined): KarpenterObject | null {
   const kind = textAt(manifest, 'kind') ?? '';
   const role = ROLES.get(kind);
   const apiVersion = textAt(manifest, 'apiVersion');

@@ -1,3 +1,4 @@
+import { own } from '../../core/collections.js';
 import { once } from './graph/remember.js';
 import type { Resource } from './model.js';
 import {
@@ -79,11 +80,4 @@ function differences(a: Value | undefined, b: Value | undefined, path: Path): Di
     return inner.length === 0 || a.every(isAttributes) ? inner : [[path, a, b]];
   }
   return a === b || (isUnset(a) && isUnset(b)) ? [] : [[path, a, b]];
-}
-
-function own(
-  attributes: Readonly<Record<string, Value | undefined>>,
-  name: string,
-): Value | undefined {
-  return Object.hasOwn(attributes, name) ? attributes[name] : undefined;
 }

@@ -28,7 +28,7 @@ import {
   valueAt,
 } from './values.js';
 
-export const HIDDEN = '(sensitive)';
+const HIDDEN = '(sensitive)';
 
 /** Attributes that carry scripts, documents or credentials, whether or not they are marked. */
 const CONTENT =

@@ -20,7 +20,7 @@ export function editionsOf(lookup: Lookup, offers: readonly Offer[], now: Date):
     ({ release, name }) => release ?? name,
   );
   return [...alike.values()]
-    .map(([sample]) => editionOf(sample, lookup, offers, now))
+    .map(([sample]) => toEdition(sample, lookup, offers, now))
     .sort(({ entry: a }, { entry: b }) =>
       a.release && b.release
         ? compareReleases(b.release, a.release)
@@ -28,7 +28,7 @@ export function editionsOf(lookup: Lookup, offers: readonly Offer[], now: Date):
     );
 }
 
-function editionOf(
+function toEdition(
   { release, name }: Image,
   lookup: Lookup,
   offers: readonly Offer[],

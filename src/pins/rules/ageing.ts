@@ -1,8 +1,7 @@
 import { dayOf, daysSince } from '../../core/time.js';
 import { plural } from '../../core/words.js';
-import { isDeprecated } from '../../images/image.js';
+import { editionOf, isDeprecated } from '../../images/image.js';
 import { expiryOf } from '../lifetime.js';
-import { editionOf } from '../pin.js';
 import type { ImageRule } from './rule.js';
 
 export const deprecated: ImageRule = ({ actual, now, remedy }) => {

@@ -1,8 +1,7 @@
-import type { Image } from '../../images/image.js';
+import { editionOf, type Image } from '../../images/image.js';
 import { readRelease } from '../../images/release.js';
 import { describeSelection } from '../../images/selection.js';
 import type { Remark } from '../findings.js';
-import { editionOf } from '../pin.js';
 import type { ImageRule, PinRule, Sighting, Subject } from './rule.js';
 
 /** What never changes about an image. Its alias and its deprecation time may. */

@@ -1,5 +1,5 @@
+import { editionOf } from '../../images/image.js';
 import type { AllowedImages } from '../../images/offer.js';
-import { editionOf } from '../pin.js';
 import type { ImageRule } from './rule.js';
 
 const WITHDRAWN = 'it was withdrawn, or is no longer shared with this account';

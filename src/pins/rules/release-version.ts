@@ -1,4 +1,4 @@
-import { editionOf } from '../pin.js';
+import { editionOf } from '../../images/image.js';
 import type { ImageRule } from './rule.js';
 
 export const releaseVersionUnknown: ImageRule = ({ lookup, pinned, actual }) =>

@@ -1,6 +1,7 @@
 import { groupBy } from '../../core/collections.js';
 import { listOf } from '../../core/words.js';
-import { compareImages, editionOf, type Pin } from '../pin.js';
+import { editionOf } from '../../images/image.js';
+import { compareImages, type Pin } from '../pin.js';
 import type { PinRule } from './rule.js';
 
 /** `v20260714 in eu-west-1; v20260625 in us-east-1`, newest first. */

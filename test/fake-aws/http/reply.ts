@@ -19,7 +19,7 @@ const CONTENT_TYPES: Record<Protocol, string> = {
   'rest-json': 'application/json',
 };
 
-export function reply(protocol: Protocol, body: string): Reply {
+function reply(protocol: Protocol, body: string): Reply {
   const headers = { 'content-type': CONTENT_TYPES[protocol], 'x-amzn-requestid': REQUEST_ID };
   return { status: 200, headers, body: Buffer.from(body), outcome: 'ok' };
 }

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../core/collections.js';
+import { groupBy, unique } from '../../../core/collections.js';
 import type { YamlParser } from '../../karpenter/judgement.js';
 import { callsOf, keyOf, localName, withoutKeys } from '../address.js';
 import type { ModuleCall, ModuleConfig, ResourceConfig } from '../configuration.js';
@@ -62,7 +62,7 @@ export class Graph {
       `value ${kind} ${attribute}`,
       this.ofKind(kind),
       ({ before, after }) =>
-        [...new Set([textAt(before, attribute), textAt(after, attribute)])].filter(
+        unique([textAt(before, attribute), textAt(after, attribute)]).filter(
           (it) => it !== undefined,
         ),
     );
@@ -108,7 +108,7 @@ export class Graph {
     const index = this.#index('changed', this.plan.resources, (resource) => {
       if (resource.mode === 'data' || resource.action === 'none') return [];
       const scopes = scopesOf(resource.module);
-      return [...new Set([...scopes, ...scopes.map((scope) => scope.replace(/\[[^[]*\]$/, ''))])];
+      return unique([...scopes, ...scopes.map((scope) => scope.replace(/\[[^[]*\]$/, ''))]);
     });
     return capped(index.get(module));
   }

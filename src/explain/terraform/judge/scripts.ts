@@ -1,3 +1,4 @@
+import { KARPENTER_NAME } from '../../karpenter/helm.js';
 import type { Graph } from '../graph/graph.js';
 import { referredBy } from '../graph/references.js';
 import { dependenciesOf } from '../graph/sources.js';
@@ -13,7 +14,6 @@ const TRIGGERS: ReadonlyMap<string, string> = new Map([
 ]);
 
 const KARPENTER_API = /\bkarpenter\.(sh|k8s\.aws)\/v\d/;
-const KARPENTER_NAME = /karpenter|node[-_]?(pool|class)/i;
 
 /** A provisioner that applies Karpenter's objects, as with `kubectl`. Its trigger is often only a hash. */
 export const MANIFEST_SCRIPT_RULE: Rule = {
