@@ -17,6 +17,16 @@ export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }
 
+/** The first item with each key. */
+export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  return [...groupBy(items, keyOf).values()].map(([first]) => first);
+}
+
+/** Whether one path is the other, or leads into it. */
+export function overlap<Step>(a: readonly Step[], b: readonly Step[]): boolean {
+  return a.every((step, at) => at >= b.length || step === b[at]);
+}
+
 export function inBatches<Item>(items: readonly Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
     items.slice(index * size, (index + 1) * size),
@@ -30,6 +40,11 @@ export function compareText(a: string, b: string): number {
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A record as it is, and anything else as an empty one. */
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {};
 }
 
 /** The value under a key, made on first use. */

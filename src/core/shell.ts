@@ -1,7 +1,7 @@
 import { plainText } from './plain-text.js';
 
 /** One argument for a POSIX shell, quoted only where it needs to be. */
-export function shellWord(word: string): string {
+function shellWord(word: string): string {
   const text = plainText(word);
   return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }

@@ -1,3 +1,4 @@
+import { unique } from '../../core/collections.js';
 import { usageError } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
 import { listOf } from '../../core/words.js';
@@ -108,7 +109,7 @@ function nameStack(
   );
   const names = choice.stack
     ? [choice.stack]
-    : [...new Set((exact.length > 0 ? exact : related).map(({ name }) => name))];
+    : unique((exact.length > 0 ? exact : related).map(({ name }) => name));
   if (names.length > 1) {
     throw usageError(
       `${stack.label} could be the template of ${listOf(names, 3)}.`,

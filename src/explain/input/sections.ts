@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/collections.js';
+import { groupBy, unique } from '../../core/collections.js';
 import { byProject, joinComments } from './atlantis.js';
 import { mendCharacters } from './characters.js';
 import { withoutLearnedPrefixes } from './learned-prefixes.js';
@@ -46,5 +46,5 @@ export function readLog(text: string): Log {
     ? [{ unit: only, lines: texts }]
     : [...units].map(([unit, own]) => ({ unit, lines: own.map((line) => line.text) }));
   const queued = texts.flatMap((line) => QUEUED.exec(line)?.[1] ?? []);
-  return { sections, lines: texts, announced: [...new Set([...projects, ...queued])] };
+  return { sections, lines: texts, announced: unique([...projects, ...queued]) };
 }

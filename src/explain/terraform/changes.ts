@@ -1,4 +1,4 @@
-import { own } from '../../core/collections.js';
+import { overlap, own } from '../../core/collections.js';
 import { once } from './graph/remember.js';
 import type { Resource } from './model.js';
 import {
@@ -43,11 +43,6 @@ export function isSame(a: Value | undefined, b: Value | undefined): boolean {
 /** A path without its indexes. */
 export function nameOf(path: Path): string {
   return path.filter((step) => typeof step === 'string').join('.');
-}
-
-/** Whether one path lies within the other. */
-export function overlap(a: Path, b: Path): boolean {
-  return a.every((step, at) => at >= b.length || step === b[at]);
 }
 
 function compare({ action, before, after, replacePaths = [] }: Resource): Change[] {

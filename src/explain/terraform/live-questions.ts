@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/collections.js';
+import { uniqueBy } from '../../core/collections.js';
 import { isImageId } from '../../images/image.js';
 import { changesOf } from './changes.js';
 import { auditOf, failedLookup } from './graph/failed-lookup.js';
@@ -62,5 +62,5 @@ function questionsOf(graph: Graph): LiveQuestions {
 }
 
 function distinct<Item>(items: readonly Item[]): Item[] {
-  return [...groupBy(items, (item) => JSON.stringify(item)).values()].map(([first]) => first);
+  return uniqueBy(items, (item) => JSON.stringify(item));
 }

@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/collections.js';
+import { uniqueBy } from '../../core/collections.js';
 import type { Plan, Resource } from './model.js';
 
 const RICHEST_FIRST: Plan['formats'] = ['json', 'text', 'stream'];
@@ -38,7 +38,7 @@ function covers(whole: Plan, part: Plan): boolean {
 }
 
 function join(base: Plan, other: Plan): Plan {
-  const diagnostics = groupBy(
+  const diagnostics = uniqueBy(
     [...base.diagnostics, ...other.diagnostics],
     ({ summary, address, location }) => [summary, address, location].join('\0'),
   );
@@ -49,7 +49,7 @@ function join(base: Plan, other: Plan): Plan {
     name: base.name ?? other.name,
     resources: union(base.resources, other.resources),
     drift: union(base.drift, other.drift),
-    diagnostics: [...diagnostics.values()].map(([first]) => first),
+    diagnostics,
     errored: base.errored || other.errored,
     omissions:
       isExcerpt(base) && !isExcerpt(other) && covers(other, base)

@@ -1,5 +1,5 @@
 import { applyEdits, type FormattingOptions, type JSONPath, modify } from 'jsonc-parser';
-import { isRecord, own } from '../../core/collections.js';
+import { fieldsOf, own } from '../../core/collections.js';
 import { stableJson } from '../../core/json.js';
 import type { Pin } from '../pin.js';
 import { LOCKFILE_VERSION } from './schema.js';
@@ -43,10 +43,6 @@ export function editLock(
     );
   const marked = demo && Object.keys(JSON.parse(edited).pins).length > 0;
   return marked === (lock.demo === true) ? edited : set(edited, ['demo'], marked || undefined);
-}
-
-function fieldsOf(value: unknown): Record<string, unknown> {
-  return isRecord(value) ? value : {};
 }
 
 function entryOf(pin: Pin, old: Record<string, unknown>): Record<string, unknown> {

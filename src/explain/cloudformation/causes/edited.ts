@@ -1,3 +1,4 @@
+import { unique } from '../../../core/collections.js';
 import { compareUserData } from '../../terraform/user-data/index.js';
 import type { Resource } from '../evaluate/resources.js';
 import { spell } from '../evaluate/value.js';
@@ -30,7 +31,7 @@ export function explainEdit(
   const { change } = trails[0].hops[0];
   const hop = {
     change,
-    properties: [...new Set(trails.flatMap(({ hops }) => hops[0].properties))],
+    properties: unique(trails.flatMap(({ hops }) => hops[0].properties)),
   };
   const { resource } = change;
   const isSure = hop.properties.length === 0 ? change.certain : anyCertain(hop.properties);

@@ -1,3 +1,4 @@
+import { unique } from '../../../core/collections.js';
 import { shellCommand } from '../../../core/shell.js';
 import type { Remedy } from '../../result.js';
 import type { Resource } from '../evaluate/resources.js';
@@ -23,7 +24,7 @@ export function remediesForMove(moved: Moved, trails: readonly Trail[]): Remedy[
   return [
     ...[...places].map(([holder, path]) => pin(moved, holder, path)),
     ...(places.size > 0 && moved.from === null ? lookUp(moved.origin) : []),
-    ...[...new Set(rolled)].map(dropPolicy),
+    ...unique(rolled).map(dropPolicy),
   ];
 }
 

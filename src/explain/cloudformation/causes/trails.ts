@@ -1,4 +1,4 @@
-import { groupBy } from '../../../core/collections.js';
+import { groupBy, unique } from '../../../core/collections.js';
 import type { Judged } from '../judge/judge.js';
 import type { Change, Moved, PropertyChange } from '../trace/change.js';
 
@@ -35,7 +35,7 @@ export function trailsTo(end: Judged): Trail[] {
       if (why.kind !== 'follows')
         return [{ moved: why.kind === 'moved' ? why : undefined, hops, end }];
       const through = own.flatMap((one) => (one.why.kind === 'follows' ? one.why.through : []));
-      return walk(why.change, [...new Set(through)], hops);
+      return walk(why.change, unique(through), hops);
     });
   }
 

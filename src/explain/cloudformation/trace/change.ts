@@ -1,3 +1,4 @@
+import { overlap } from '../../../core/collections.js';
 import type { Resource } from '../evaluate/resources.js';
 import type { SsmOrigin } from '../evaluate/value.js';
 import type { ChangeAction } from '../model.js';
@@ -42,11 +43,6 @@ export interface Change {
   readonly properties: readonly PropertyChange[];
   /** The properties that force the replacement. */
   readonly replacing: readonly PropertyChange[];
-}
-
-/** Whether one path is within the other. */
-export function overlap(a: readonly string[], b: readonly string[]): boolean {
-  return a.every((step, index) => index >= b.length || step === b[index]);
 }
 
 /** The changes at or under any of the dotted paths. One that is above a path only may touch it. */

@@ -1,6 +1,7 @@
+import { overlap } from '../../../core/collections.js';
 import type { Resource } from '../evaluate/resources.js';
 import { isFullyListed, type ListedChange, type ListedProperty } from '../model.js';
-import { isImagePath, overlap, type PropertyChange, type Reason } from './change.js';
+import { isImagePath, type PropertyChange, type Reason } from './change.js';
 
 type Follow = (id: string, attribute: string) => Reason | null;
 

@@ -1,5 +1,6 @@
+import { overlap } from '../../../core/collections.js';
 import type { Remedy } from '../../result.js';
-import { type Change, isSame, overlap } from '../changes.js';
+import { type Change, isSame } from '../changes.js';
 import { ignoreChanges } from '../fixes/blocks.js';
 import { isInEksModule } from '../fixes/eks-module.js';
 import type { Graph } from '../graph/graph.js';

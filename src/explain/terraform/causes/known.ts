@@ -1,4 +1,4 @@
-import { groupBy } from '../../../core/collections.js';
+import { uniqueBy } from '../../../core/collections.js';
 import type { Remedy } from '../../result.js';
 import { matchKnownCauses, matchKnownErrors } from '../known-causes/index.js';
 import type { KnownMatch } from '../known-causes/known-cause.js';
@@ -40,7 +40,7 @@ export function withKnownErrors(root: Root, error: Diagnostic): Root {
 }
 
 function withMatches(root: Root, matches: readonly KnownMatch[]): Root {
-  const distinct = [...groupBy(matches, ({ id }) => id).values()].map(([first]) => first);
+  const distinct = uniqueBy(matches, ({ id }) => id);
   const news = distinct.filter(({ isTraced }) => !isTraced);
   const link = distinct.find(({ isTraced }) => isTraced)?.remedy.link;
   const own = (root.remedies ?? []).map((remedy, at) =>

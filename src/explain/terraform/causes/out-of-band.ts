@@ -1,4 +1,5 @@
-import { type Change, changeOf, changesOf, isSame, overlap } from '../changes.js';
+import { overlap } from '../../../core/collections.js';
+import { type Change, changeOf, changesOf, isSame } from '../changes.js';
 import { ignoreChanges, writtenPath } from '../fixes/blocks.js';
 import { makesVersion } from '../graph/launch.js';
 import { isImageAttribute } from '../graph/lookups.js';

@@ -1,5 +1,5 @@
-import { groupBy, unique } from '../../../core/collections.js';
-import { type Change, nameOf, overlap } from '../changes.js';
+import { groupBy, overlap, unique } from '../../../core/collections.js';
+import { type Change, nameOf } from '../changes.js';
 import type { Resource } from '../model.js';
 import { isUnset, listAt, Opaque, type Path, textAt, type Value, valueAt } from '../values.js';
 import type { Graph } from './graph.js';

@@ -1,4 +1,3 @@
-import { isRecord } from '../../../core/collections.js';
 import { type EksAmiError, invalidInput } from '../../../core/errors.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
@@ -8,10 +7,6 @@ export function malformed(fault: string): EksAmiError {
     `The plan JSON is damaged: ${fault}.`,
     'Write it again, unedited: terraform show -json PLANFILE > plan.json',
   );
-}
-
-export function fieldsOf(value: unknown): Fields {
-  return isRecord(value) ? value : {};
 }
 
 export function listIn(value: unknown): readonly unknown[] {

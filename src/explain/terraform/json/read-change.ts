@@ -1,4 +1,4 @@
-import { isRecord } from '../../../core/collections.js';
+import { fieldsOf, isRecord } from '../../../core/collections.js';
 import { parseAddress } from '../address.js';
 import type { Address, Resource } from '../model.js';
 import {
@@ -9,7 +9,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../values.js';
-import { type Fields, fieldsOf, listIn, malformed, textOf } from './fields.js';
+import { type Fields, listIn, malformed, textOf } from './fields.js';
 
 const ACTIONS: ReadonlyMap<string, Resource['action']> = new Map([
   ['no-op', 'none'],

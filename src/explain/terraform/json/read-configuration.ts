@@ -1,7 +1,7 @@
-import { isRecord, unique } from '../../../core/collections.js';
+import { fieldsOf, isRecord, unique } from '../../../core/collections.js';
 import type { BlockConfig, Expression, ModuleCall, ModuleConfig } from '../configuration.js';
 import { type Attributes, MOST_LEVELS, textAt } from '../values.js';
-import { type Fields, fieldsOf, listIn, malformed, textOf, textsOf } from './fields.js';
+import { type Fields, listIn, malformed, textOf, textsOf } from './fields.js';
 import { asValue } from './read-change.js';
 
 /** A module of `configuration`. Arguments are read when first asked for: few ever are. */

@@ -1,8 +1,9 @@
+import { fieldsOf } from '../../../core/collections.js';
 import { invalidInput } from '../../../core/errors.js';
 import { plural } from '../../../core/words.js';
 import type { Omission, Plan, Resource } from '../model.js';
 import type { Attributes } from '../values.js';
-import { type Fields, fieldsOf, listIn, malformed, textOf } from './fields.js';
+import { type Fields, listIn, malformed, textOf } from './fields.js';
 import { asValue, readChange } from './read-change.js';
 import { providerRegion, readModule } from './read-configuration.js';
 import { dependenciesIn, readStateEntry, stateEntries } from './read-state.js';

@@ -1,5 +1,6 @@
+import { fieldsOf } from '../../../core/collections.js';
 import type { Resource } from '../model.js';
-import { type Fields, fieldsOf, listIn, textOf, textsOf } from './fields.js';
+import { type Fields, listIn, textOf, textsOf } from './fields.js';
 import { attributesOf, readAddress } from './read-change.js';
 
 interface Entry {

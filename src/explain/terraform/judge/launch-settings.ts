@@ -1,6 +1,7 @@
+import { overlap } from '../../../core/collections.js';
 import { listOf } from '../../../core/words.js';
 import { worstFirst } from '../../verdicts.js';
-import { changeOf, changesOf, overlap } from '../changes.js';
+import { changeOf, changesOf } from '../changes.js';
 import type { Graph } from '../graph/graph.js';
 import { type LaunchLink, makesVersion, usersOf, versionReferred } from '../graph/launch.js';
 import { LAUNCH_CONFIGURATION, MANAGED_GROUP, SCALING_GROUP, TEMPLATE } from '../graph/types.js';

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../../core/collections.js';
+import { groupBy, unique, uniqueBy } from '../../../core/collections.js';
 import { plural } from '../../../core/words.js';
 import { type Analysis, type Remedy, VERDICTS, type Verdict } from '../../result.js';
 import { isHarmless, worstFirst } from '../../verdicts.js';
@@ -146,9 +146,7 @@ function assemble(all: readonly [Blame, ...Blame[]], tracer: Tracer): RankedCaus
 
 function distinct(remedies: readonly Remedy[]): Remedy[] {
   if (remedies.length < 2) return [...remedies];
-  return [...groupBy(remedies, (remedy) => JSON.stringify(remedy)).values()].map(
-    ([first]) => first,
-  );
+  return uniqueBy(remedies, (remedy) => JSON.stringify(remedy));
 }
 
 function untraced(judgements: readonly Judgement[], { graph }: Tracer): RankedCause[] {
