@@ -62,7 +62,7 @@ export function analyseDeploy(deploy: Deploy, options: AnalysisOptions): Analysi
     ],
     causes: causesOf(judged, options),
     groups: groups.map((group) => groupOf(group, deployed, changes)),
-    gaps: [...new Map(gaps.map((gap) => [gap.message, gap])).values()],
+    gaps: onceEach(gaps),
     failed: false,
     planErrors: [],
   };
@@ -126,4 +126,11 @@ function groupOf(
     currentValue: listed?.to ?? shown(exposure),
     location: resource.location,
   };
+}
+
+/** Of two gaps with one message, one that blocks is kept. */
+function onceEach(gaps: readonly Gap[]): Gap[] {
+  const kept = new Map<string, Gap>();
+  for (const gap of gaps) if (!kept.get(gap.message)?.blocking) kept.set(gap.message, gap);
+  return [...kept.values()];
 }
