@@ -2,12 +2,19 @@ import type { Command } from 'commander';
 import { type CheckOptions, check } from '../commands/check.js';
 import { PIN_FINDING_KINDS } from '../pins/findings.js';
 import { checkView } from '../render/pins/check.js';
-import { addAwsFlags, addGateFlags, addLockFlag, addOutputFlags } from './support/flags.js';
+import {
+  addAwsFlags,
+  addGateFlags,
+  addLockFlag,
+  addOutputFlags,
+  type OutputFlags,
+  REPORT_FORMATS,
+} from './support/flags.js';
 import { addExamples } from './support/help.js';
 import { interact } from './support/interact.js';
 import { checkOutputs } from './support/lock-files.js';
 import { pinNames } from './support/pin-names.js';
-import { type OutputFlags, present, REPORT_FORMATS } from './support/present.js';
+import { present } from './support/present.js';
 
 export function define(command: Command): void {
   command

@@ -2,10 +2,17 @@ import type { Command } from 'commander';
 import { type DescribeOptions, describe } from '../commands/describe/index.js';
 import { DESCRIBE_KINDS } from '../images/history/result.js';
 import { describeView } from '../render/history.js';
-import { addAwsFlags, addGateFlags, addOutputFlags, addRegionFlags } from './support/flags.js';
+import {
+  addAwsFlags,
+  addGateFlags,
+  addOutputFlags,
+  addRegionFlags,
+  type OutputFlags,
+  REPORT_FORMATS,
+} from './support/flags.js';
 import { addExamples } from './support/help.js';
 import { interact } from './support/interact.js';
-import { type OutputFlags, present, REPORT_FORMATS } from './support/present.js';
+import { present } from './support/present.js';
 
 export function define(command: Command): void {
   command

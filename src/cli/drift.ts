@@ -9,10 +9,12 @@ import {
   addOutputFlags,
   addRegionFlags,
   collect,
+  type OutputFlags,
+  REPORT_FORMATS,
 } from './support/flags.js';
 import { addExamples } from './support/help.js';
 import { interact } from './support/interact.js';
-import { type OutputFlags, present, REPORT_FORMATS } from './support/present.js';
+import { present } from './support/present.js';
 
 export function define(command: Command): void {
   command

@@ -11,10 +11,12 @@ import {
   addLockFlag,
   addOutputFlags,
   collect,
+  type OutputFlags,
+  REPORT_FORMATS,
 } from './support/flags.js';
 import { addExamples } from './support/help.js';
 import { interact } from './support/interact.js';
-import { type OutputFlags, present, REPORT_FORMATS } from './support/present.js';
+import { present } from './support/present.js';
 
 type Flags = ExplainOptions & OutputFlags;
 

@@ -1,13 +1,18 @@
 import type { Command } from 'commander';
 import { type ExportOptions, exportPins } from '../commands/export.js';
-import { suggester } from '../pins/suggest.js';
-import { exportView } from '../render/export.js';
 import { MAP_FINDING_KINDS } from '../render/maps/format.js';
 import { MAP_FORMATS } from '../render/maps/index.js';
-import { addGateFlags, addLockFlag, addOutputFlags, collect } from './support/flags.js';
+import {
+  addGateFlags,
+  addLockFlag,
+  addOutputFlags,
+  collect,
+  type OutputFlags,
+  REPORT_FORMATS,
+} from './support/flags.js';
 import { addExamples } from './support/help.js';
 import { checkOutputs } from './support/lock-files.js';
-import { type OutputFlags, present, presentMaps, REPORT_FORMATS } from './support/present.js';
+import { presentMaps } from './support/present-maps.js';
 
 export function define(command: Command): void {
   command
@@ -30,7 +35,12 @@ export function define(command: Command): void {
     checkOutputs(flags);
     const result = await exportPins({ ...flags, pins });
     const format = MAP_FORMATS[flags.output];
-    if (format) presentMaps(format, result.pins, result, flags);
-    else present(result, exportView(suggester(flags), pins), flags);
+    if (format) return presentMaps(format, result.pins, result, flags);
+    const [{ present }, { exportView }, { suggester }] = await Promise.all([
+      import('./support/present.js'),
+      import('../render/export.js'),
+      import('../pins/suggest.js'),
+    ]);
+    present(result, exportView(suggester(flags), pins), flags);
   });
 }

@@ -16,10 +16,13 @@ import {
   addRegionFlags,
   addSelectionFlags,
   choiceFlag,
+  type OutputFlags,
+  REPORT_FORMATS,
 } from './support/flags.js';
 import { addExamples } from './support/help.js';
 import { interact } from './support/interact.js';
-import { type OutputFlags, present, presentMaps, REPORT_FORMATS } from './support/present.js';
+import { present } from './support/present.js';
+import { presentMaps } from './support/present-maps.js';
 
 interface Flags extends ResolveOptions, OutputFlags {
   readonly as?: string;
@@ -62,7 +65,7 @@ async function run(flags: Flags): Promise<void> {
   const result = await interact(flags, resolve);
   requireComplete(result, 'A map');
   const { select, release, images } = result;
-  presentMaps(
+  await presentMaps(
     format,
     [{ name: flags.as ?? DEFAULT_MAP_NAME, select, release, images }],
     result,

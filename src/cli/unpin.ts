@@ -1,10 +1,16 @@
 import type { Command } from 'commander';
 import { type UnpinOptions, unpin } from '../commands/unpin.js';
 import { unpinView } from '../render/pins/unpin.js';
-import { addLockFlag, addOutputFlags, collect } from './support/flags.js';
+import {
+  addLockFlag,
+  addOutputFlags,
+  collect,
+  type OutputFlags,
+  REPORT_FORMATS,
+} from './support/flags.js';
 import { addExamples } from './support/help.js';
 import { checkOutputs } from './support/lock-files.js';
-import { type OutputFlags, present, REPORT_FORMATS } from './support/present.js';
+import { present } from './support/present.js';
 
 export function define(command: Command): void {
   command

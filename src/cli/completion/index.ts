@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
+import { deliver } from '../support/deliver.js';
 import { addExamples } from '../support/help.js';
-import { printResult } from '../support/streams.js';
 import { SCRIPTS } from './scripts.js';
 
 export function define(command: Command): void {
@@ -13,7 +13,7 @@ export function define(command: Command): void {
     ['Once, for fish', 'eks-ami completion fish > ~/.config/fish/completions/eks-ami.fish'],
   ]);
   command.action((shell: string) => {
-    printResult(SCRIPTS[shell] ?? '');
+    deliver(SCRIPTS[shell] ?? '');
     process.exitCode = 0;
   });
 }

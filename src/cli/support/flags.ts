@@ -1,8 +1,18 @@
 import { type Command, Option } from 'commander';
 import { itemsOf } from '../../commands/support/options.js';
 import { usageError } from '../../core/errors.js';
+import type { RunContext } from '../../core/follow-up.js';
+import type { Gate } from '../../core/gate.js';
 import { didYouMean } from '../../core/suggest.js';
 import { addKinds } from './help.js';
+
+export interface OutputFlags extends Gate, RunContext {
+  readonly output: string;
+  readonly outFile?: string;
+  readonly verbose?: boolean;
+}
+
+export const REPORT_FORMATS: readonly string[] = ['table', 'json', 'markdown'];
 
 /** For a flag that may be repeated, or hold a list with commas. */
 export function collect(value: string, earlier: readonly string[] = []): string[] {

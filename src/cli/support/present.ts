@@ -1,23 +1,14 @@
-import { type RunContext, withFollowUps } from '../../core/follow-up.js';
-import { type ExitCode, exitCodeOf, type Gate } from '../../core/gate.js';
+import { withFollowUps } from '../../core/follow-up.js';
+import { type ExitCode, exitCodeOf } from '../../core/gate.js';
 import { stableJson } from '../../core/json.js';
 import type { Report } from '../../core/report.js';
-import type { AmiMap } from '../../images/ami-map.js';
-import { writeText } from '../../io/write-file.js';
 import { paragraph, styled, type View } from '../../render/document/blocks.js';
 import { toMarkdown } from '../../render/document/markdown.js';
 import { toTerminal } from '../../render/document/terminal.js';
 import { closingBlocks } from '../../render/findings.js';
-import type { MapFormat } from '../../render/maps/format.js';
-import { printNotes, printResult, screenOf } from './streams.js';
-
-export interface OutputFlags extends Gate, RunContext {
-  readonly output: string;
-  readonly outFile?: string;
-  readonly verbose?: boolean;
-}
-
-export const REPORT_FORMATS: readonly string[] = ['table', 'json', 'markdown'];
+import { deliver } from './deliver.js';
+import type { OutputFlags } from './flags.js';
+import { printNotes, screenOf } from './streams.js';
 
 const DEMO_NOTE = 'Demo: this data is constructed. It does not come from AWS.';
 
@@ -30,7 +21,7 @@ export function present<Result extends Report>(
 ): void {
   // A run that failed never replaces a file: what it found goes to stdout instead.
   const outFile = exitCode === 1 ? undefined : flags.outFile;
-  deliver(textOf(withFollowUps(result, flags), view, { ...flags, outFile }), outFile);
+  noteWritten(deliver(textOf(withFollowUps(result, flags), view, { ...flags, outFile }), outFile));
   if (outFile !== flags.outFile)
     printNotes([paragraph(`${flags.outFile} was not written: the run failed.`)]);
   // Markdown holds the note itself, and a terminal need not show it twice.
@@ -39,19 +30,11 @@ export function present<Result extends Report>(
   process.exitCode = exitCode;
 }
 
-/** Prints whole maps for another tool. What the user should know about them goes to stderr. */
-export function presentMaps(
-  format: MapFormat,
-  maps: readonly AmiMap[],
-  result: Report,
-  flags: OutputFlags,
-): void {
-  const { text, findings = [] } = format(maps);
-  const noted = { ...result, findings: [...result.findings, ...findings] };
-  deliver(text, flags.outFile);
-  printNotes(closingBlocks(withFollowUps(noted, flags), { verbose: flags.verbose === true }));
+/** What the user should know about maps that were printed for another tool. */
+export function noteOnMaps(result: Report, written: string | null, flags: OutputFlags): void {
+  noteWritten(written);
+  printNotes(closingBlocks(withFollowUps(result, flags), { verbose: flags.verbose === true }));
   noteDemo(result);
-  process.exitCode = exitCodeOf(noted, flags);
 }
 
 function textOf<Result extends Report>(
@@ -68,13 +51,8 @@ function textOf<Result extends Report>(
   return toMarkdown(result.source === 'demo' ? [...blocks, paragraph(DEMO_NOTE)] : blocks);
 }
 
-function deliver(text: string, outFile: string | undefined): void {
-  if (outFile === undefined || outFile === '-') {
-    printResult(text);
-    return;
-  }
-  writeText(outFile, text);
-  if (process.stderr.isTTY) printNotes([paragraph(`Wrote ${outFile}.`)]);
+function noteWritten(file: string | null): void {
+  if (file !== null && process.stderr.isTTY) printNotes([paragraph(`Wrote ${file}.`)]);
 }
 
 function noteDemo({ source }: Report): void {

@@ -1,5 +1,3 @@
-import { fstatSync, writeFileSync } from 'node:fs';
-import { fileError } from '../../io/file-errors.js';
 import type { Block } from '../../render/document/blocks.js';
 import { type Screen, toTerminal } from '../../render/document/terminal.js';
 
@@ -21,19 +19,4 @@ export function screenOf(stream?: NodeJS.WriteStream): Screen {
 /** Notes go to stderr, so that stdout holds the result alone. */
 export function printNotes(blocks: readonly Block[]): void {
   if (blocks.length > 0) process.stderr.write(toTerminal(blocks, screenOf(process.stderr)));
-}
-
-/** Prints the result. Node's stream for a file drops what does not fit, and reports no error. */
-export function printResult(text: string): void {
-  const { fd, isTTY } = process.stdout;
-  const target = fstatSync(fd);
-  if (isTTY || !(target.isFile() || target.isCharacterDevice())) {
-    process.stdout.write(text);
-    return;
-  }
-  try {
-    writeFileSync(fd, text);
-  } catch (error) {
-    throw fileError('write', 'the result', error);
-  }
 }

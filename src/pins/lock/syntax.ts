@@ -1,4 +1,4 @@
-import { findNodeAtLocation, type JSONPath, parseTree, visit } from 'jsonc-parser';
+import type { JSONPath } from 'jsonc-parser';
 import { type EksAmiError, invalidInput } from '../../core/errors.js';
 
 export const RESTORE = 'Mend it by hand, or restore it from version control.';
@@ -46,7 +46,7 @@ function parseStrictly(text: string, path: string): unknown {
     if (open.push(new Set()) > DEEPEST) throw fault(offset, 'is nested too deeply for a lock');
   };
   const leave = (): void => void open.pop();
-  visit(
+  jsonc().visit(
     text,
     {
       onObjectBegin: enter,
@@ -79,8 +79,8 @@ function mistakeAt(text: string, offset: number): string {
 
 /** The line of a field, or of the nearest one around it that exists. */
 export function lineOf(text: string, field: JSONPath): number {
-  const root = parseTree(text);
-  const node = root && findNodeAtLocation(root, field);
+  const root = jsonc().parseTree(text);
+  const node = root && jsonc().findNodeAtLocation(root, field);
   return node || field.length === 0
     ? lineAt(text, node?.offset ?? 0)
     : lineOf(text, field.slice(0, -1));
@@ -88,4 +88,9 @@ export function lineOf(text: string, field: JSONPath): number {
 
 function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(/\r\n?|\n/).length;
+}
+
+/** Loaded late: it is slow to start, and only a lock with a fault needs it. */
+function jsonc(): typeof import('jsonc-parser') {
+  return require('jsonc-parser');
 }
