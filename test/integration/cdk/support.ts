@@ -47,6 +47,8 @@ export async function cdkDiff(aws: FakeAws, folder: string, ...flags: string[]):
     AWS_REGION: 'us-east-1',
     CDK_DISABLE_CLI_TELEMETRY: 'true',
     CDK_DISABLE_VERSION_CHECK: 'true',
+    // Node's warnings hold a process id, which would change the fixtures at each run.
+    NODE_NO_WARNINGS: '1',
   };
   const result = await run('sh', ['-c', '"$@" 2>&1', 'sh', ...words], { env, cwd: tempDir() });
   if (result.code !== 0) throw new Error(result.stdout);
