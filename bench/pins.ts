@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { COMMERCIAL_REGIONS } from '../test/fake-aws';
 import type { Bench } from './harness/bench';
 import type { Command } from './harness/command';
 import { type Row, ratio } from './harness/row';
 
-const BIN = join(import.meta.dirname, '../bin/eks-ami.js');
 const LATENCY_MS = 150;
 const TYPES: readonly string[] = [
   'AL2023_x86_64_STANDARD',
@@ -25,15 +23,17 @@ export default async function pins(bench: Bench): Promise<Row[]> {
   const selections = TYPES.flatMap((type) =>
     VERSIONS.map((version) => ['-t', type, '-k', version]),
   );
-  const pin = (lock: string, at: number, flags: readonly string[]): Promise<unknown> =>
-    promisify(execFile)(
-      process.execPath,
-      [BIN, 'pin', `p${at}`, '--all-regions', '--lock', lock, ...flags],
-      {
-        cwd,
-        env: { HOME: cwd, ...aws.env },
-      },
-    );
+  const pin = (lock: string, at: number, flags: readonly string[]): Promise<unknown> => {
+    const { program, args } = bench.eksAmi([
+      'pin',
+      `p${at}`,
+      '--all-regions',
+      '--lock',
+      lock,
+      ...flags,
+    ]);
+    return promisify(execFile)(program, args, { cwd, env: { HOME: cwd, ...aws.env } });
+  };
   await pin('one.json', 0, selections[0] ?? []);
   for (const [at, flags] of selections.entries()) await pin('twenty.json', at, flags);
   aws.latencyMs = LATENCY_MS;

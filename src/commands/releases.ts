@@ -1,7 +1,5 @@
-import { EksAmiError } from '../core/errors.js';
 import { report } from '../core/report.js';
 import { shellCommand } from '../core/shell.js';
-import { listOf } from '../core/words.js';
 import type { ReleasesResult } from '../images/history/result.js';
 import { lookupOf } from '../images/lookup.js';
 import {
@@ -10,7 +8,7 @@ import {
   type SelectionOptions,
   selectionFlags,
 } from '../images/selection.js';
-import { gatherHistory, hiddenHint } from './support/history.js';
+import { gatherHistory, noImageOf } from './support/history.js';
 import { settleVersion } from './support/newest-version.js';
 import type { AwsOptions, RegionOptions } from './support/options.js';
 import { chooseRegions } from './support/scope.js';
@@ -34,12 +32,10 @@ export async function releases(options: ReleasesOptions = {}): Promise<ReleasesR
     const { scope, editions } = await gatherHistory(regions, lookup);
     if (editions.length === 0) {
       requireAnswers(scope, `No release of ${lookup.label} was found`);
-      throw new EksAmiError(
-        'not-found',
-        `EC2 shows no image of ${lookup.label} in ${listOf(scope.regions, 3)}.${await hiddenHint(scope)}`,
-        {
-          nextStep: `Find the cause: ${shellCommand('eks-ami', 'audit', '-r', scope.regions[0] ?? '', ...selectionFlags(selection))}`,
-        },
+      throw await noImageOf(
+        lookup.label,
+        scope,
+        `Find the cause: ${shellCommand('eks-ami', 'audit', '-r', scope.regions[0] ?? '', ...selectionFlags(selection))}`,
       );
     }
     return {

@@ -22,6 +22,11 @@ export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unk
   return [...groupBy(items, keyOf).values()].map(([first]) => first);
 }
 
+/** The first of the items that are alike as JSON. */
+export function uniqueByValue<Item>(items: readonly Item[]): Item[] {
+  return items.length < 2 ? [...items] : uniqueBy(items, (item) => JSON.stringify(item));
+}
+
 /** Whether one path is the other, or leads into it. */
 export function overlap<Step>(a: readonly Step[], b: readonly Step[]): boolean {
   return a.every((step, at) => at >= b.length || step === b[at]);

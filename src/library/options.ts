@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { isRecord } from '../core/collections.js';
 import { usageError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
 
@@ -35,7 +36,7 @@ export const CALLBACK: Rule = rule(
  * fall back to its default, and the number 1.30 must not become 1.3.
  */
 export function checkOptions(call: string, rules: Record<string, Rule>, options: unknown): void {
-  if (typeof options !== 'object' || options === null || Array.isArray(options))
+  if (!isRecord(options))
     throw usageError(`${call}() takes an object of options.`, 'Name each value: { region: … }');
   const given = new Map(Object.entries(options));
   const unknown = [...given.keys()].find((name) => !Object.hasOwn(rules, name));

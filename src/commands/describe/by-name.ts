@@ -1,6 +1,5 @@
-import { EksAmiError, usageError } from '../../core/errors.js';
+import { type EksAmiError, usageError } from '../../core/errors.js';
 import { shellCommand } from '../../core/shell.js';
-import { listOf } from '../../core/words.js';
 import { parseAmiType, plainTypesOf } from '../../images/ami-types.js';
 import type { AmiType } from '../../images/families/family.js';
 import { floatingAliasType } from '../../images/karpenter.js';
@@ -9,7 +8,7 @@ import { type Lookup, lookupOf } from '../../images/lookup.js';
 import { exactPattern } from '../../images/name-pattern.js';
 import { readRelease, type Spelling } from '../../images/release.js';
 import { parseNamed, parseSelection, type SelectionOptions } from '../../images/selection.js';
-import { gatherHistory, hiddenHint } from '../support/history.js';
+import { gatherHistory, noImageOf } from '../support/history.js';
 import { possibleVersions, settleVersion } from '../support/newest-version.js';
 import type { Scope } from '../support/scope.js';
 import { searchUnder } from '../support/searches.js';
@@ -138,11 +137,5 @@ async function pick(
 
 async function nowhere(scope: Scope, text: string, listing: string): Promise<EksAmiError> {
   requireAnswers(scope, `${text} was not found`);
-  return new EksAmiError(
-    'not-found',
-    `EC2 shows no image of ${text} in ${listOf(scope.regions, 3)}.${await hiddenHint(scope)}`,
-    {
-      nextStep: `List what there is: ${listing}`,
-    },
-  );
+  return noImageOf(text, scope, `List what there is: ${listing}`);
 }

@@ -1,3 +1,5 @@
+import { EksAmiError } from '../../core/errors.js';
+import { listOf } from '../../core/words.js';
 import { type Edition, editionsOf } from '../../images/history/entries.js';
 import type { Lookup } from '../../images/lookup.js';
 import { mayBeHiddenBy, type Offer } from '../../images/offer.js';
@@ -29,4 +31,14 @@ export async function hiddenHint({ cloud, regions }: Scope): Promise<string> {
       ? 'enabled'
       : (settings.find((setting) => setting === 'unknown') ?? 'disabled'),
   );
+}
+
+/** The error for an image that no region of the scope shows. */
+export async function noImageOf(
+  what: string,
+  scope: Scope,
+  nextStep: string,
+): Promise<EksAmiError> {
+  const message = `EC2 shows no image of ${what} in ${listOf(scope.regions, 3)}.${await hiddenHint(scope)}`;
+  return new EksAmiError('not-found', message, { nextStep });
 }

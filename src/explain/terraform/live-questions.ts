@@ -1,11 +1,11 @@
-import { uniqueBy } from '../../core/collections.js';
+import { uniqueByValue } from '../../core/collections.js';
 import { isImageId } from '../../images/image.js';
 import { changesOf } from './changes.js';
 import { auditOf, failedLookup } from './graph/failed-lookup.js';
 import type { Graph } from './graph/graph.js';
 import { isImageAttribute, parameterName } from './graph/lookups.js';
 import { sourcesOf } from './graph/sources.js';
-import { LAUNCH_CONFIGURATION, NODE_RUNNERS, TEMPLATE } from './graph/types.js';
+import { LAUNCH_SETTINGS, NODE_RUNNERS } from './graph/types.js';
 import type { Plan } from './model.js';
 import type { AnalysisOptions, LiveQuestions } from './options.js';
 import { graphsOf } from './prepare.js';
@@ -19,21 +19,19 @@ export function liveQuestions(
 ): LiveQuestions {
   const parts = graphsOf(plans, options).map(questionsOf);
   return {
-    parameters: distinct(parts.flatMap(({ parameters }) => parameters)),
-    images: distinct(parts.flatMap(({ images }) => images)),
-    audits: distinct(parts.flatMap(({ audits }) => audits)),
+    parameters: uniqueByValue(parts.flatMap(({ parameters }) => parameters)),
+    images: uniqueByValue(parts.flatMap(({ images }) => images)),
+    audits: uniqueByValue(parts.flatMap(({ audits }) => audits)),
   };
 }
 
 function questionsOf(graph: Graph): LiveQuestions {
   const secrets = new Secrets(graph);
-  const imageChanges = graph
-    .ofKind(...NODE_RUNNERS, TEMPLATE, LAUNCH_CONFIGURATION)
-    .flatMap((resource) =>
-      changesOf(resource)
-        .filter(({ attribute }) => isImageAttribute(attribute))
-        .map((change) => ({ resource, change })),
-    );
+  const imageChanges = graph.ofKind(...NODE_RUNNERS, ...LAUNCH_SETTINGS).flatMap((resource) =>
+    changesOf(resource)
+      .filter(({ attribute }) => isImageAttribute(attribute))
+      .map((change) => ({ resource, change })),
+  );
   return {
     parameters: imageChanges.flatMap(({ resource, change }) =>
       (change.unknown ? sourcesOf(graph, resource, change).resources : []).flatMap((read) => {
@@ -59,8 +57,4 @@ function questionsOf(graph: Graph): LiveQuestions {
       return (failed && auditOf(failed)) ?? [];
     }),
   };
-}
-
-function distinct<Item>(items: readonly Item[]): Item[] {
-  return uniqueBy(items, (item) => JSON.stringify(item));
 }

@@ -1,3 +1,5 @@
+import { memo } from '../../core/collections.js';
+
 /** A shorter secret is only recognised as a whole value: it would turn up everywhere by chance. */
 const PREFIX = 4;
 
@@ -12,10 +14,7 @@ export class SecretSet {
       this.#secrets.add(secret);
       if (secret.length < PREFIX) continue;
       const prefix = secret.slice(0, PREFIX);
-      this.#lengths.set(
-        prefix,
-        (this.#lengths.get(prefix) ?? new Set<number>()).add(secret.length),
-      );
+      memo(this.#lengths, prefix, () => new Set<number>()).add(secret.length);
     }
   }
 

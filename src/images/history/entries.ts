@@ -1,7 +1,7 @@
 import { compareText, groupBy } from '../../core/collections.js';
 import { daysSince } from '../../core/time.js';
 import { createdLast } from '../choose.js';
-import { type Image, isDeprecated } from '../image.js';
+import { editionOf, type Image, isDeprecated } from '../image.js';
 import type { Lookup } from '../lookup.js';
 import { imageOfRelease, type Offer } from '../offer.js';
 import { recallOf } from '../recalls.js';
@@ -17,7 +17,7 @@ export interface Edition {
 export function editionsOf(lookup: Lookup, offers: readonly Offer[], now: Date): Edition[] {
   const alike = groupBy(
     offers.flatMap(({ images }) => images),
-    ({ release, name }) => release ?? name,
+    editionOf,
   );
   return [...alike.values()]
     .map(([sample]) => toEdition(sample, lookup, offers, now))

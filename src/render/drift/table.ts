@@ -28,6 +28,7 @@ type AgeOf = (createdAt: string) => string;
 /** A table of 80 columns. Ages are abbreviated where that makes room for another group. */
 export function groupTable(groups: readonly DriftGroup[], now: Date): GroupTable {
   const spelled = tableOf(groups, (createdAt) => plural(daysSince(createdAt, now), 'day'));
+  if (spelled.unfitting.length === 0) return spelled;
   const short = tableOf(groups, (createdAt) => `${daysSince(createdAt, now)}d`);
   return short.unfitting.length < spelled.unfitting.length ? short : spelled;
 }

@@ -90,10 +90,9 @@ function isEdited(before: Value, after: Value): boolean {
 
 /** CloudFormation gives back every character outside ASCII as `?`, which hides whether it changed. */
 function isGarbled(before: Value, after: Value): boolean {
-  const blurred = (value: Value): string => spell(value, 'shape').replace(/[?\P{ASCII}]+/gu, '?');
-  const isLossy =
-    /\P{ASCII}/u.test(spell(after, 'shape')) && /^\p{ASCII}*$/u.test(spell(before, 'shape'));
-  return isLossy && blurred(before) === blurred(after);
+  const [old, next] = [spell(before, 'shape'), spell(after, 'shape')];
+  const blurred = (text: string): string => text.replace(/[?\P{ASCII}]+/gu, '?');
+  return /\P{ASCII}/u.test(next) && /^\p{ASCII}*$/u.test(old) && blurred(old) === blurred(next);
 }
 
 /** A value that is wholly unknown may turn out to equal any other. */

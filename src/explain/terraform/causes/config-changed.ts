@@ -7,7 +7,7 @@ import { argumentsAt, type Referred, referredBy } from '../graph/references.js';
 import { once } from '../graph/remember.js';
 import { CLUSTER, MANAGED_GROUP, TEMPLATE, USER_DATA } from '../graph/types.js';
 import type { Resource } from '../model.js';
-import { needsApply, needsJson } from '../trace/doubts.js';
+import { needsMore } from '../trace/doubts.js';
 import {
   type ChangeDetector,
   type Lead,
@@ -137,7 +137,7 @@ function unexplainedUnknown(
   { deadEnds }: Referred,
 ): Lead[] {
   const message = `${change.name} of ${resource.address} is not known until apply, and the input does not show why.`;
-  const doubt = graph.showsEverything ? needsApply(message) : needsJson(graph, message);
+  const doubt = needsMore(graph, message);
   const evidence =
     deadEnds.length === 0
       ? [

@@ -3,7 +3,7 @@ import type { Remedy } from '../../result.js';
 import { matchKnownCauses, matchKnownErrors } from '../known-causes/index.js';
 import type { KnownMatch } from '../known-causes/known-cause.js';
 import type { Diagnostic } from '../model.js';
-import type { Link, Root, Tracer } from '../trace/lead.js';
+import { type Link, type Root, type Tracer, withEvidence } from '../trace/lead.js';
 
 /** Adds what the table of known causes says of the resources on a root's paths. */
 export function withKnownCauses(
@@ -57,8 +57,10 @@ function withMatches(root: Root, matches: readonly KnownMatch[]): Root {
     'template-path-is-content',
   ].includes(root.kind);
   return {
-    ...root,
-    evidence: [...(root.evidence ?? []), ...news.flatMap(({ evidence }) => evidence)],
+    ...withEvidence(
+      root,
+      news.flatMap(({ evidence }) => evidence),
+    ),
     remedies: leadsWithOwn ? [...own, ...known] : [...known, ...own],
   };
 }

@@ -11,6 +11,7 @@ import {
   type ResourceDetector,
   type Root,
   startsAt,
+  withEvidence,
 } from '../trace/lead.js';
 import { compareUserData, userDataText } from '../user-data/index.js';
 import { textAt, type Value, valueAt } from '../values.js';
@@ -44,10 +45,7 @@ export const readsMissingFile: ChangeDetector = (resource, change, { graph, secr
   );
   const early =
     'A function reads the file while planning, before it is written, so the plan holds whatever lies at that path.';
-  return startsAt(
-    { ...root, evidence: [...(root.evidence ?? []), early, ...evidence], diff },
-    linkTo(file),
-  );
+  return startsAt({ ...withEvidence(root, [early, ...evidence]), diff }, linkTo(file));
 };
 
 /** The resource that writes the file which a deferred read reads back. */

@@ -1,7 +1,7 @@
 import { hclString } from '../../../core/hcl.js';
 import { shellCommand } from '../../../core/shell.js';
 import { listOf } from '../../../core/words.js';
-import { compareKubernetes } from '../../../images/kubernetes.js';
+import { hasEnded } from '../../../images/ami-types.js';
 import { bundledOwner, isAccountId } from '../../../images/owners.js';
 import { selectionFlags } from '../../../images/selection.js';
 import type { Remedy } from '../../result.js';
@@ -31,7 +31,7 @@ export function lookupEmpty(error: Diagnostic, { graph, secrets }: Tracer): Lead
 
 function evidenceOf({ lookup, series, owners, lastOwner, region }: FailedLookup): string[] {
   const ended = series?.type.ended;
-  if (series && ended && compareKubernetes(series.kubernetesVersion, ended.last) > 0) {
+  if (series && ended && hasEnded(series.type, series.kubernetesVersion)) {
     return [
       `${series.type.name} ends at Kubernetes ${ended.last}. Its successor is ${ended.replacement}.`,
     ];

@@ -12,8 +12,16 @@ import { argumentsAt, referredBy } from '../graph/references.js';
 import type { Sources } from '../graph/sources.js';
 import { USER_DATA } from '../graph/types.js';
 import type { Resource } from '../model.js';
-import { needsApply, needsJson } from '../trace/doubts.js';
-import { type Lead, linkTo, outcomeOf, type Root, startsAt, type Tracer } from '../trace/lead.js';
+import { needsMore } from '../trace/doubts.js';
+import {
+  type Lead,
+  linkTo,
+  outcomeOf,
+  type Root,
+  startsAt,
+  type Tracer,
+  withEvidence,
+} from '../trace/lead.js';
 import type { UserDataComparison } from '../user-data/comparison.js';
 import {
   compareDeferredUserData,
@@ -118,17 +126,13 @@ function withComparison(
   tracer: Tracer,
 ): readonly Lead[] {
   const { evidence = [], diff } = userDataEvidence(comparison, tracer.secrets);
-  const adding = (lead: Lead, more: readonly string[]): Root => ({
-    ...lead.root,
-    evidence: [...(lead.root.evidence ?? []), ...more],
-  });
   if (comparison.outcome === 'same') {
     const anyway =
       resource.action === 'replace'
         ? [`Terraform replaces ${resource.address} all the same: it decides before it reads.`]
         : [];
     return upstream.map((lead) => {
-      const root = adding(lead, [...evidence, ...anyway]);
+      const root = withEvidence(lead.root, [...evidence, ...anyway]);
       const isProven = comparison.exact && root.kind === 'deferred-read';
       return {
         path: lead.path,
@@ -160,9 +164,7 @@ function withComparison(
       : startsAt(root, ...authors, linkTo(read, { note: 'Not read until apply.' }));
   }
   const message = `The user data of ${resource.address} may or may not change. ${evidence.join(' ')}`;
-  const doubt = tracer.graph.showsEverything
-    ? needsApply(message)
-    : needsJson(tracer.graph, message);
+  const doubt = needsMore(tracer.graph, message);
   return upstream.map((lead) =>
     lead.outcome === 'differs'
       ? lead
@@ -205,7 +207,7 @@ function settleImage(
     const same =
       'AWS says that the parameter still holds the deployed value. It could move before you apply.';
     return upstream.map(({ root, path }) => ({
-      root: { ...root, confidence: 'proven', evidence: [...(root.evidence ?? []), same] },
+      root: { ...withEvidence(root, [same]), confidence: 'proven' },
       path,
       outcome: 'same',
     }));

@@ -16,3 +16,8 @@ export const karpenterOf: (graph: Graph, resource: Resource) => KarpenterJudgeme
       graph.parseYaml,
     );
   });
+
+/** The resources of the types that can hold a manifest. */
+export function manifestHolders(graph: Graph): readonly Resource[] {
+  return graph.ofKind(...graph.kinds().filter(mayHoldManifests));
+}

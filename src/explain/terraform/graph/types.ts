@@ -6,6 +6,7 @@ export const SCALING_GROUP = 'aws_autoscaling_group';
 export const INSTANCE_TYPES: readonly string[] = ['aws_instance', 'aws_spot_instance_request'];
 export const NODE_RUNNERS: readonly string[] = [MANAGED_GROUP, SCALING_GROUP, ...INSTANCE_TYPES];
 
+export const LAUNCH_SETTINGS: readonly string[] = [TEMPLATE, LAUNCH_CONFIGURATION];
 export const LOCAL_FILES: readonly string[] = ['local_file', 'local_sensitive_file'];
 
 /** The attributes that hold user data. */

@@ -1,7 +1,6 @@
-import { mayHoldManifests } from '../../karpenter/index.js';
 import { type Change, changeOf, changesOf } from '../changes.js';
 import type { Graph } from '../graph/graph.js';
-import { karpenterOf } from '../graph/manifests.js';
+import { karpenterOf, manifestHolders } from '../graph/manifests.js';
 import { once } from '../graph/remember.js';
 import { CLUSTER, INSTANCE_TYPES, SCALING_GROUP } from '../graph/types.js';
 import type { Resource } from '../model.js';
@@ -47,13 +46,11 @@ export const CLUSTER_RULE: Rule = {
 };
 
 const classWithAlias = once((graph: Graph) =>
-  graph
-    .ofKind(...graph.kinds().filter(mayHoldManifests))
-    .find(
-      (it) =>
-        it.before !== null &&
-        karpenterOf(graph, it)?.after?.terms.some((term) => term.startsWith('alias=')),
-    ),
+  manifestHolders(graph).find(
+    (it) =>
+      it.before !== null &&
+      karpenterOf(graph, it)?.after?.terms.some((term) => term.startsWith('alias=')),
+  ),
 );
 
 /** Auto Mode and Karpenter follow the control plane by themselves. Groups have changes of their own. */
@@ -111,9 +108,7 @@ function authenticationEffects(graph: Graph, cluster: Resource): Effect[] {
     graph
       .ofKind(SCALING_GROUP, ...INSTANCE_TYPES)
       .some((it) => it.after !== null && !isClearlyNoNode(graph, it)) ||
-    graph
-      .ofKind(...graph.kinds().filter(mayHoldManifests))
-      .some((it) => karpenterOf(graph, it)?.after);
+    manifestHolders(graph).some((it) => karpenterOf(graph, it)?.after);
   const hasEntry = graph
     .ofKind('aws_eks_access_entry')
     .some(({ after }) => textAt(after, 'type')?.startsWith('EC2'));

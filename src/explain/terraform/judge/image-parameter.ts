@@ -1,8 +1,7 @@
 import { groupBy } from '../../../core/collections.js';
-import { mayHoldManifests } from '../../karpenter/index.js';
 import { type Change, changesOf } from '../changes.js';
 import type { Graph } from '../graph/graph.js';
-import { karpenterOf } from '../graph/manifests.js';
+import { karpenterOf, manifestHolders } from '../graph/manifests.js';
 import { once } from '../graph/remember.js';
 import { TEMPLATE } from '../graph/types.js';
 import type { Resource } from '../model.js';
@@ -50,8 +49,7 @@ function followerOf(graph: Graph, parameter: Resource): Resource | undefined {
 
 const followers = once((graph: Graph) =>
   groupBy(
-    graph
-      .ofKind(...graph.kinds().filter(mayHoldManifests))
+    manifestHolders(graph)
       .filter(({ before }) => before !== null)
       .flatMap((holder) =>
         (karpenterOf(graph, holder)?.after?.parameters ?? []).map((name) => ({ holder, name })),

@@ -4,7 +4,7 @@ import { worstFirst } from '../../verdicts.js';
 import { changeOf, changesOf } from '../changes.js';
 import type { Graph } from '../graph/graph.js';
 import { type LaunchLink, makesVersion, usersOf, versionReferred } from '../graph/launch.js';
-import { LAUNCH_CONFIGURATION, MANAGED_GROUP, SCALING_GROUP, TEMPLATE } from '../graph/types.js';
+import { LAUNCH_SETTINGS, MANAGED_GROUP, SCALING_GROUP } from '../graph/types.js';
 import type { Resource } from '../model.js';
 import { drivingChanges } from '../trace/driving.js';
 import { outcomeOf } from '../trace/lead.js';
@@ -20,7 +20,7 @@ const NO_USER =
 export const LAUNCH_SETTINGS_RULE: Rule = {
   role: 'launch-settings',
   applies: (settings, graph) =>
-    [TEMPLATE, LAUNCH_CONFIGURATION].includes(settings.type) && !servesNoNode(graph, settings),
+    LAUNCH_SETTINGS.includes(settings.type) && !servesNoNode(graph, settings),
   effects: (settings, judge) => {
     if (settings.action === 'create') return [safe('Creating it touches no running node.')];
     const users = usersOf(judge.graph, settings).filter(({ group }) => group.action !== 'create');
@@ -59,7 +59,8 @@ function throughUser(settings: Resource, link: LaunchLink, judge: Judge): Effect
           .some((lead) => lead.path.some(({ resource }) => resource === settings));
   const effect = group.action === 'none' ? undefined : judge.effectsOf(group).find(isAffected);
   if (!effect) return withStillUser(settings, link, judge);
-  if (outcomeOf(newVersionLeads(settings, judge.tracer)) === 'same') {
+  const outcome = outcomeOf(newVersionLeads(settings, judge.tracer));
+  if (outcome === 'same') {
     return {
       verdict: 'phantom',
       reason: 'Its version shows as unknown, but no new one will be made.',
@@ -67,10 +68,9 @@ function throughUser(settings: Resource, link: LaunchLink, judge: Judge): Effect
   }
   if (settings.action === 'replace')
     return { verdict: effect.verdict, reason: 'It is replaced, and its group follows.' };
-  const isCertain = outcomeOf(newVersionLeads(settings, judge.tracer)) === 'differs';
   return {
     verdict: effect.verdict,
-    reason: `It ${isCertain ? 'gets' : 'may get'} a new version, and its group follows.`,
+    reason: `It ${outcome === 'differs' ? 'gets' : 'may get'} a new version, and its group follows.`,
   };
 }
 

@@ -1,7 +1,7 @@
 import { MANAGED_GROUP } from '../graph/types.js';
 import type { Resource } from '../model.js';
 import { drivingChanges } from '../trace/driving.js';
-import { valueAt } from '../values.js';
+import { numberAt } from '../values.js';
 import { ifReal, type Rule, safe, sortChanges, unjudged, unseen } from './effect.js';
 import { lifecycleEffect, scalingEffects } from './lifecycle.js';
 
@@ -42,6 +42,5 @@ export const MANAGED_GROUP_RULE: Rule = {
 };
 
 function desiredSize({ before }: Resource): number | undefined {
-  const size = valueAt(before, 'scaling_config', 0, 'desired_size');
-  return typeof size === 'number' ? size : undefined;
+  return numberAt(before, 'scaling_config', 0, 'desired_size');
 }

@@ -1,12 +1,6 @@
 import type { Graph } from '../graph/graph.js';
 import { once } from '../graph/remember.js';
-import {
-  CLUSTER,
-  INSTANCE_TYPES,
-  LAUNCH_CONFIGURATION,
-  MANAGED_GROUP,
-  TEMPLATE,
-} from '../graph/types.js';
+import { CLUSTER, INSTANCE_TYPES, LAUNCH_SETTINGS, MANAGED_GROUP } from '../graph/types.js';
 import type { Resource } from '../model.js';
 import { type Path, textAt } from '../values.js';
 import { isClearlyNoNode, servesNoNode } from './no-node.js';
@@ -31,7 +25,7 @@ export const usedByNodes: (
   const where = (kind: string, attribute: string, test: (text: string) => boolean): Resource[] =>
     graph.ofKind(kind).filter(({ before }) => test(textAt(before, attribute) ?? ''));
   const launchers = [
-    ...graph.ofKind(TEMPLATE, LAUNCH_CONFIGURATION).filter((it) => !servesNoNode(graph, it)),
+    ...graph.ofKind(...LAUNCH_SETTINGS).filter((it) => !servesNoNode(graph, it)),
     ...graph.ofKind(...INSTANCE_TYPES).filter((it) => !isClearlyNoNode(graph, it)),
   ];
   const profiles = new Set([

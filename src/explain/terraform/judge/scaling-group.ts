@@ -4,7 +4,7 @@ import { SCALING_GROUP } from '../graph/types.js';
 import type { Resource } from '../model.js';
 import { needsJson } from '../trace/doubts.js';
 import { drivingChanges } from '../trace/driving.js';
-import { childrenOf, isList, valueAt } from '../values.js';
+import { childrenOf, isList, numberAt } from '../values.js';
 import { type Effect, ifReal, type Rule, safe, sortChanges, unjudged, unseen } from './effect.js';
 import { lifecycleEffect, scalingEffects } from './lifecycle.js';
 import { isClearlyNoNode } from './no-node.js';
@@ -175,6 +175,5 @@ function lifetimeEffect(change: Change): Effect {
 }
 
 function desiredCapacity({ before }: Resource): number | undefined {
-  const size = valueAt(before, 'desired_capacity');
-  return typeof size === 'number' ? size : undefined;
+  return numberAt(before, 'desired_capacity');
 }

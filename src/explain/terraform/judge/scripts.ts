@@ -2,7 +2,7 @@ import { KARPENTER_NAME } from '../../karpenter/helm.js';
 import type { Graph } from '../graph/graph.js';
 import { referredBy } from '../graph/references.js';
 import { dependenciesOf } from '../graph/sources.js';
-import { LAUNCH_CONFIGURATION, NODE_RUNNERS, TEMPLATE } from '../graph/types.js';
+import { LAUNCH_SETTINGS, NODE_RUNNERS } from '../graph/types.js';
 import type { Resource } from '../model.js';
 import { textsIn } from '../values.js';
 import type { Rule } from './effect.js';
@@ -63,14 +63,13 @@ export const SCRIPT_RULE: Rule = {
 function watchedBy(graph: Graph, script: Resource): Resource | undefined {
   const { references, deadEnds } = referredBy(graph, script, TRIGGERS.get(script.type));
   const isOfNodes = (it: Resource): boolean =>
-    [TEMPLATE, LAUNCH_CONFIGURATION].includes(it.type)
+    LAUNCH_SETTINGS.includes(it.type)
       ? !servesNoNode(graph, it)
       : NODE_RUNNERS.includes(it.type) && !isClearlyNoNode(graph, it);
   const indirect =
     deadEnds.length === 0
       ? []
-      : (dependenciesOf(graph, script) ??
-        graph.near(script, [TEMPLATE, LAUNCH_CONFIGURATION], () => true));
+      : (dependenciesOf(graph, script) ?? graph.near(script, LAUNCH_SETTINGS, () => true));
   return [...references.map(({ resource }) => resource), ...indirect].find(
     (it) => ['update', 'replace'].includes(it.action) && isOfNodes(it),
   );

@@ -1,6 +1,6 @@
-import { groupBy, unique, uniqueBy } from '../../../core/collections.js';
+import { groupBy, unique, uniqueByValue } from '../../../core/collections.js';
 import { plural } from '../../../core/words.js';
-import { type Analysis, type Remedy, VERDICTS, type Verdict } from '../../result.js';
+import { type Analysis, VERDICTS, type Verdict } from '../../result.js';
 import { isHarmless, worstFirst } from '../../verdicts.js';
 import { withoutKeys } from '../address.js';
 import { errorLeads } from '../causes/errors.js';
@@ -121,7 +121,7 @@ function assemble(all: readonly [Blame, ...Blame[]], tracer: Tracer): RankedCaus
   const joined = {
     ...first.root,
     evidence: unique(roots.flatMap(({ evidence = [] }) => evidence)).slice(0, MOST_EVIDENCE),
-    remedies: distinct(roots.flatMap(({ remedies = [] }) => remedies)).slice(0, MOST_REMEDIES),
+    remedies: uniqueByValue(roots.flatMap(({ remedies = [] }) => remedies)).slice(0, MOST_REMEDIES),
     diff: roots.find(({ diff }) => diff)?.diff,
   };
   const {
@@ -142,11 +142,6 @@ function assemble(all: readonly [Blame, ...Blame[]], tracer: Tracer): RankedCaus
       remedies: needsNoFix ? [] : remedies,
     },
   };
-}
-
-function distinct(remedies: readonly Remedy[]): Remedy[] {
-  if (remedies.length < 2) return [...remedies];
-  return uniqueBy(remedies, (remedy) => JSON.stringify(remedy));
 }
 
 function untraced(judgements: readonly Judgement[], { graph }: Tracer): RankedCause[] {

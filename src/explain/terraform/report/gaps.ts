@@ -1,4 +1,4 @@
-import { groupBy } from '../../../core/collections.js';
+import { uniqueBy } from '../../../core/collections.js';
 import type { Gap, PlanError } from '../../result.js';
 import type { Judgement } from '../judge/judge.js';
 import type { Diagnostic, Omission, Plan } from '../model.js';
@@ -22,14 +22,14 @@ export function gapsOf(plan: Plan, judgements: readonly Judgement[]): Gap[] {
     .flatMap(({ effects }) =>
       effects.flatMap(({ verdict, doubt }) => (verdict === 'unknown' && doubt ? doubt : [])),
     );
-  const distinct = [...groupBy(doubts, ({ message }) => message).values()].slice(0, MOST_DOUBTS);
+  const distinct = uniqueBy(doubts, ({ message }) => message).slice(0, MOST_DOUBTS);
   return [
     ...plan.omissions.map(({ kind, message }) => ({
       message,
       settledBy: SETTLED_BY[kind],
       blocking: kind !== 'targeted',
     })),
-    ...distinct.map(([doubt]) => ({ ...doubt, blocking: false })),
+    ...distinct.map((doubt) => ({ ...doubt, blocking: false })),
     ...(plan.errored && plan.diagnostics.length === 0 ? [missingError(plan)] : []),
   ];
 }

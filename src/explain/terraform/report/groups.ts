@@ -1,8 +1,7 @@
-import { mayHoldManifests } from '../../karpenter/index.js';
 import type { Group } from '../../result.js';
 import type { Graph } from '../graph/graph.js';
 import { floats, lookupBehind } from '../graph/lookups.js';
-import { karpenterOf } from '../graph/manifests.js';
+import { karpenterOf, manifestHolders } from '../graph/manifests.js';
 import { argumentsAt } from '../graph/references.js';
 import { NODE_RUNNERS } from '../graph/types.js';
 import { isClearlyNoNode } from '../judge/no-node.js';
@@ -17,7 +16,7 @@ export function groupsOf(tracer: Tracer): Group[] {
   const runners = graph
     .ofKind(...NODE_RUNNERS)
     .filter((it) => stays(it) && !isClearlyNoNode(graph, it));
-  const manifests = graph.ofKind(...graph.kinds().filter(mayHoldManifests)).filter(stays);
+  const manifests = manifestHolders(graph).filter(stays);
   return [
     ...runners.map((runner) => runnerGroup(runner, tracer)),
     ...manifests.flatMap((it) => nodeClassGroup(it, tracer)),

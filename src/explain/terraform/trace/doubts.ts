@@ -16,3 +16,8 @@ export function needsApply(message: string, upstream?: string): Doubt {
   const first = upstream ?? 'the change that it waits for';
   return { message, settledBy: `Apply ${first} on its own with -target, then plan again.` };
 }
+
+/** Something that the input does not show: plan JSON may, and past that only an apply. */
+export function needsMore(graph: Graph, message: string): Doubt {
+  return graph.showsEverything ? needsApply(message) : needsJson(graph, message);
+}

@@ -3,11 +3,10 @@ import type { Graph } from '../graph/graph.js';
 import { argumentsAt } from '../graph/references.js';
 import {
   CLUSTER,
-  LAUNCH_CONFIGURATION,
+  LAUNCH_SETTINGS,
   MANAGED_GROUP,
   NODE_RUNNERS,
   SCALING_GROUP,
-  TEMPLATE,
 } from '../graph/types.js';
 import type { Resource } from '../model.js';
 import { isUnset } from '../values.js';
@@ -40,7 +39,7 @@ const FORCING: ReadonlyMap<string, RegExp> = new Map([
   [SCALING_GROUP, /^name/],
 ]);
 
-const ON_NODES: readonly string[] = [...NODE_RUNNERS, TEMPLATE, LAUNCH_CONFIGURATION];
+const ON_NODES: readonly string[] = [...NODE_RUNNERS, ...LAUNCH_SETTINGS];
 
 /** The changes that bring a resource's action about, without those that follow from it. */
 export function drivingChanges(graph: Graph, resource: Resource): readonly Change[] {

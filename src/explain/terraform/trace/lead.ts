@@ -63,6 +63,10 @@ export function startsAt(root: Root, ...path: Link[]): Lead[] {
   return [{ root, path, outcome: 'differs' }];
 }
 
+export function withEvidence(root: Root, more: readonly string[]): Root {
+  return { ...root, evidence: [...(root.evidence ?? []), ...more] };
+}
+
 export function rootKey({ kind, origin, summary }: Root): string {
   return `${kind} ${origin ?? summary}`;
 }

@@ -1,7 +1,7 @@
 import { changeOf, isSame } from '../changes.js';
 import { sourcesOf } from '../graph/sources.js';
 import { hasUnknown, isUnset, valueAt } from '../values.js';
-import type { ChangeDetector } from './lead.js';
+import { type ChangeDetector, withEvidence } from './lead.js';
 
 /** The output of a `terraform_data` is unknown whenever that changes, and is always its input. */
 export const throughCarrier: ChangeDetector = (resource, change, tracer) => {
@@ -17,7 +17,7 @@ export const throughCarrier: ChangeDetector = (resource, change, tracer) => {
   if (basis !== 'reference' || !isSame(input, change.before)) return [];
   const same = `${carrier.address} keeps its input, so its output will be what it was.`;
   return tracer.ofResource(carrier).map(({ root, path }) => ({
-    root: { ...root, evidence: [...(root.evidence ?? []), same] },
+    root: withEvidence(root, [same]),
     path,
     outcome: 'same',
   }));

@@ -15,7 +15,7 @@ import {
 import type { Resource } from '../model.js';
 import { rendersUserData } from '../user-data/index.js';
 import { hasUnknown, isList, type Value, valueAt } from '../values.js';
-import { needsApply, needsJson } from './doubts.js';
+import { needsApply, needsMore } from './doubts.js';
 import { asGuess, type ChangeDetector, type Lead, linkTo, outcomeOf, type Tracer } from './lead.js';
 
 /** Kinds whose results are new each time that one is created. */
@@ -84,9 +84,7 @@ function agreed(
     return perRead.flat();
   if (new Set(perRead.map(outcomeOf)).size < 2) return perRead.flat();
   const message = `The input does not say which deferred read gives ${change.name} of ${resource.address}.`;
-  const doubt = tracer.graph.showsEverything
-    ? needsApply(message)
-    : needsJson(tracer.graph, message);
+  const doubt = needsMore(tracer.graph, message);
   return asGuess(perRead.flat()).map((lead) => ({ ...lead, outcome: 'unsure', doubt }));
 }
 
